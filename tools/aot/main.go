@@ -1,0 +1,123 @@
+// Command aot turns a Java class path into the inputs of a GraalVM native executable.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+func subcommands() []*cobra.Command {
+	return []*cobra.Command{
+		// One line for each subcommand.
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "aot",
+		Short:         "Turn Java services into GraalVM native executables",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool("bazel", false, "word fixes as edits to BUILD files")
+	root.PersistentFlags().Lookup("bazel").Hidden = true
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// Cobra's own errors have no type, so whatever fails before a subcommand starts is wrong usage.
+	started := false
+	for _, command := range subcommands() {
+		work := command.RunE
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return work(cmd, args)
+		}
+		root.AddCommand(command)
+	}
+
+	args, err := expandParamFile(args)
+	if err != nil {
+		printError(root, err)
+		return exitFailure
+	}
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case !started || errors.As(err, new(usageError)):
+		fmt.Fprintf(stderr, "error: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		return exitUsage
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "error: interrupted")
+	default:
+		printError(cmd, err)
+	}
+	return exitFailure
+}
+
+// expandParamFile reads the arguments of "SUBCOMMAND @FILE" from a Bazel param file in the
+// "multiline" format.
+func expandParamFile(args []string) ([]string, error) {
+	if len(args) != 2 || !strings.HasPrefix(args[1], "@") {
+		return args, nil
+	}
+	content, err := os.ReadFile(args[1][1:])
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the param file: %w", err)
+	}
+	expanded := []string{args[0]}
+	for line := range strings.Lines(string(content)) {
+		expanded = append(expanded, strings.TrimRight(line, "\r\n"))
+	}
+	return expanded, nil
+}
+
+// usageError is a wrong command line, as opposed to wrong input.
+type usageError struct{ error }
+
+func usageErrorf(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// caller says whose words the fixes in messages use.
+func caller(cmd *cobra.Command) diag.Caller {
+	if cmd.Root().PersistentFlags().Lookup("bazel").Value.String() == "true" {
+		return diag.Bazel
+	}
+	return diag.Command
+}
+
+func printError(cmd *cobra.Command, err error) {
+	for _, fault := range diag.List(err) {
+		cmd.PrintErrln("error:", fault.Text(caller(cmd)))
+	}
+}
+
+func printWarnings(cmd *cobra.Command, warnings []*diag.Error) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("warning:", warning.Text(caller(cmd)))
+	}
+}
