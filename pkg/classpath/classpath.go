@@ -1,0 +1,161 @@
+// Package classpath reads the jars and directories of a Java class path, and writes jars.
+//
+// It holds no file open between calls, so there is nothing to close.
+package classpath
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rules-aot/rules_aot/pkg/maven"
+)
+
+// DefaultRelease is the Java release whose classes a [Path] takes from multi-release jars.
+const DefaultRelease = 25
+
+// Source is a path on a class path, with what the caller knows about it.
+type Source struct {
+	// Path is a jar, a directory or a Spring Boot executable jar.
+	Path string
+	// Coordinates, if zero, are taken from the jar's place in a Maven or Gradle cache, or from the jar.
+	Coordinates maven.Coordinates
+	// Own marks the user's own code. The classes of a Spring Boot jar always are, its libraries never.
+	Own bool
+	// IgnoreManifestClassPath is for callers that declare every input, as Bazel does. Otherwise the
+	// files that the jar's Class-Path attribute names follow it on the class path, as in Java.
+	IgnoreManifestClassPath bool
+}
+
+// Sources returns a [Source] for each of paths.
+func Sources(paths ...string) []Source {
+	sources := make([]Source, len(paths))
+	for i, path := range paths {
+		sources[i].Path = path
+	}
+	return sources
+}
+
+// Path is an open class path. Its methods are safe for concurrent use.
+type Path struct {
+	entries []*Entry
+	release int
+	// holders maps a directory to the entries with a file in it. It is built on first use.
+	holders func() map[string][]*Entry
+}
+
+// Open lists sources in parallel and keeps their order. A path counts where it first occurs.
+// The error joins a fault for each source that cannot be read.
+func Open(ctx context.Context, sources []Source) (*Path, error) {
+	o := opener{seen: map[string]bool{}, inflaters: new(sync.Pool)}
+	entries, err := o.openAll(ctx, sources)
+	if err != nil {
+		return nil, err
+	}
+	makeNamesUnique(entries)
+	holders := sync.OnceValue(func() map[string][]*Entry { return indexDirectories(entries) })
+	return &Path{entries: entries, release: DefaultRelease, holders: holders}, nil
+}
+
+// Entries returns the entries in class path order. The caller must not change the slice.
+func (p *Path) Entries() []*Entry { return p.entries }
+
+// ForRelease returns a view of p that reads multi-release jars as the given Java release does.
+func (p *Path) ForRelease(release int) *Path {
+	view := *p
+	view.release = release
+	return &view
+}
+
+type opener struct {
+	seen      map[string]bool
+	inflaters *sync.Pool
+}
+
+func (o *opener) openAll(ctx context.Context, sources []Source) ([]*Entry, error) {
+	var fresh []Source
+	for _, source := range sources {
+		key, err := filepath.Abs(source.Path)
+		if err != nil {
+			return nil, err
+		}
+		if !o.seen[key] {
+			fresh, o.seen[key] = append(fresh, source), true
+		}
+	}
+	opened, err := inParallel(ctx, fresh, func(source Source) ([]*Entry, error) { return o.open(ctx, source) })
+	if err != nil {
+		return nil, err
+	}
+	var entries []*Entry
+	for i, parts := range opened {
+		entries = append(entries, parts...)
+		if !fresh[i].IgnoreManifestClassPath {
+			referenced, err := o.openAll(ctx, Sources(parts[0].manifestClassPath()...))
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, referenced...)
+		}
+	}
+	return entries, nil
+}
+
+func (o *opener) open(ctx context.Context, source Source) ([]*Entry, error) {
+	e, err := openEntry(source.Path, o.inflaters)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.readManifest(); err != nil {
+		return nil, err
+	}
+	e.Own, e.Coordinates = source.Own, source.Coordinates
+	if e.Coordinates.IsZero() {
+		if e.Coordinates, err = e.findCoordinates(); err != nil {
+			return nil, err
+		}
+	}
+	if classes, lib, ok := e.bootLayout(); ok {
+		return e.expandBoot(ctx, classes, lib)
+	}
+	return []*Entry{e}, nil
+}
+
+// inParallel maps inputs in order, and joins the errors in that order too.
+func inParallel[In, Out any](ctx context.Context, inputs []In, convert func(In) (Out, error)) ([]Out, error) {
+	outputs, faults := make([]Out, len(inputs)), make([]error, len(inputs))
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 16))
+	for i, input := range inputs {
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				outputs[i], faults[i] = convert(input)
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return outputs, errors.Join(faults...)
+}
+
+// makeNamesUnique ignores letter case, as some of the file systems that entries are staged on do.
+func makeNamesUnique(entries []*Entry) {
+	uses := map[string]int{}
+	for _, e := range entries {
+		key, extension := strings.ToLower(e.Name), filepath.Ext(e.Name)
+		stem := strings.TrimSuffix(e.Name, extension)
+		for uses[strings.ToLower(e.Name)] > 0 {
+			uses[key]++
+			e.Name = fmt.Sprintf("%s~%d%s", stem, uses[key], extension)
+		}
+		uses[strings.ToLower(e.Name)] = 1
+	}
+}
