@@ -1,0 +1,172 @@
+package classfile
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+const (
+	tagUTF8    = 1
+	tagInteger = 3
+	tagFloat   = 4
+	tagLong    = 5
+	tagDouble  = 6
+	tagClass   = 7
+	tagString  = 8
+)
+
+// constantSizes has the size after the tag of each kind of constant but text.
+var constantSizes = [...]int64{3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
+
+type constant struct {
+	tag     byte
+	content []byte
+	// decoded keeps the string of a text or class, so that many uses of one cost no more than one.
+	decoded string
+}
+
+// reader yields zeros after its first error, so that callers need to check only once.
+type reader struct {
+	rest        []byte
+	pool        []constant
+	descriptors map[int]Type
+	depth       int
+	err         error
+}
+
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%w: %s", ErrMalformed, fmt.Sprintf(format, args...))
+	}
+}
+
+// take returns the next n bytes, or eight zeros if there are not that many.
+func (r *reader) take(n int64) []byte {
+	if n > int64(len(r.rest)) {
+		r.fail("it ends too early")
+	}
+	if r.err != nil {
+		return make([]byte, 8)
+	}
+	taken := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) u1() byte   { return r.take(1)[0] }
+func (r *reader) u2() int    { return int(binary.BigEndian.Uint16(r.take(2))) }
+func (r *reader) u4() uint32 { return binary.BigEndian.Uint32(r.take(4)) }
+
+func (r *reader) readPool() {
+	r.pool = make([]constant, r.u2())
+	for i := 1; i < len(r.pool) && r.err == nil; i++ {
+		switch tag := r.u1(); {
+		case tag == tagUTF8:
+			r.pool[i] = constant{tag: tag, content: r.take(int64(r.u2()))}
+		case int(tag) < len(constantSizes) && constantSizes[tag] > 0:
+			r.pool[i] = constant{tag: tag, content: r.take(constantSizes[tag])}
+			if tag == tagLong || tag == tagDouble {
+				i++ // These fill two slots.
+			}
+		default:
+			r.fail("constant %d is of the unknown kind %d", i, tag)
+		}
+	}
+}
+
+func (r *reader) constantAt(index int, tag byte) *constant {
+	if index >= len(r.pool) || r.pool[index].tag != tag {
+		r.fail("constant %d is missing or of the wrong kind", index)
+		return &constant{content: make([]byte, 2)}
+	}
+	return &r.pool[index]
+}
+
+func (r *reader) utf8() string  { return r.utf8At(r.u2()) }
+func (r *reader) class() string { return r.classAt(r.u2()) }
+
+func (r *reader) utf8At(index int) string {
+	c := r.constantAt(index, tagUTF8)
+	if c.decoded == "" {
+		c.decoded = decodeText(c.content)
+	}
+	return c.decoded
+}
+
+func (r *reader) classAt(index int) string {
+	c := r.constantAt(index, tagClass)
+	if c.decoded == "" {
+		c.decoded = strings.ReplaceAll(r.textOf(c), "/", ".")
+	}
+	return c.decoded
+}
+
+func (r *reader) textOf(c *constant) string { return r.utf8At(int(binary.BigEndian.Uint16(c.content))) }
+
+func (r *reader) descriptor() Type {
+	index := r.u2()
+	t, known := r.descriptors[index]
+	if !known {
+		var err error
+		if t, err = ParseType(r.utf8At(index)); err != nil && r.err == nil {
+			r.err = err
+		}
+		if r.descriptors == nil {
+			r.descriptors = map[int]Type{}
+		}
+		r.descriptors[index] = t
+	}
+	return t
+}
+
+func (r *reader) constantValue() any {
+	index := r.u2()
+	if index < len(r.pool) {
+		switch c := r.pool[index]; c.tag {
+		case tagInteger:
+			return int32(binary.BigEndian.Uint32(c.content))
+		case tagLong:
+			return int64(binary.BigEndian.Uint64(c.content))
+		case tagFloat:
+			return math.Float32frombits(binary.BigEndian.Uint32(c.content))
+		case tagDouble:
+			return math.Float64frombits(binary.BigEndian.Uint64(c.content))
+		}
+	}
+	return r.textOf(r.constantAt(index, tagString))
+}
+
+func (r *reader) stringConstants() []string {
+	var texts []string
+	for i := range r.pool {
+		if r.pool[i].tag == tagString {
+			texts = append(texts, r.textOf(&r.pool[i]))
+		}
+	}
+	return texts
+}
+
+// decodeText reads Java's modified UTF-8, which differs from UTF-8 in NUL and in surrogate pairs.
+func decodeText(b []byte) string {
+	if utf8.Valid(b) {
+		return string(b)
+	}
+	var units []uint16
+	for len(b) > 0 {
+		unit, size := uint16(utf8.RuneError), 1
+		switch {
+		case b[0] < 0x80:
+			unit = uint16(b[0])
+		case b[0]&0xE0 == 0xC0 && len(b) >= 2:
+			unit, size = uint16(b[0]&0x1F)<<6|uint16(b[1]&0x3F), 2
+		case b[0]&0xF0 == 0xE0 && len(b) >= 3:
+			unit, size = uint16(b[0]&0x0F)<<12|uint16(b[1]&0x3F)<<6|uint16(b[2]&0x3F), 3
+		}
+		units, b = append(units, unit), b[size:]
+	}
+	return string(utf16.Decode(units))
+}
