@@ -1,0 +1,53 @@
+"""The frameworks' AOT steps."""
+
+load(":class_path.bzl", "add_class_path")
+load(":tool.bzl", "GRAALVM_TOOLCHAIN", "add_text", "tool_args")
+
+visibility("//rules/...")
+
+# Analysis cannot read jars, so every step is declared. That of an absent framework starts no JVM.
+_FRAMEWORKS = ["spring", "dubbo"]
+
+def _resources(_os, _inputs):
+    return {"cpu": 1, "memory": 1 << 10}
+
+def process(ctx, graalvm, path, options):
+    """Declares one action for each framework.
+
+    Args:
+      ctx: The image's context.
+      graalvm: The GraalVMInfo whose JDK runs the steps.
+      path: From class_path.
+      options: From settings.
+
+    Returns:
+      The generated jars.
+    """
+    jars = []
+    for framework in _FRAMEWORKS:
+        jar = ctx.actions.declare_file("{}.aot/{}-aot.jar".format(ctx.label.name, framework))
+        args = tool_args(ctx)
+        args.add(framework, format = "--framework=%s")
+        args.add(graalvm.release.dirname, format = "--java-home=%s")
+        args.add(graalvm.version, format = "--graalvm=%s")
+        add_class_path(args, path)
+        add_text(args, "--disable-fix", options.disabled_fixes)
+        if framework == "spring":
+            add_text(args, "--main-class", path.main_class)
+            add_text(args, "--profile", options.profiles)
+            add_text(args, "--property", options.properties)
+        args.add(jar, format = "--out=%s")
+        ctx.actions.run(
+            executable = ctx.executable._aot,
+            arguments = ["process", args],
+            inputs = path.jars,
+            tools = graalvm.jdk_files,
+            outputs = [jar],
+            execution_requirements = {"block-network": ""},
+            resource_set = _resources,
+            toolchain = GRAALVM_TOOLCHAIN,
+            mnemonic = "NativeImage" + framework.capitalize(),
+            progress_message = "Running the %s AOT step of %%{label}" % framework.capitalize(),
+        )
+        jars.append(jar)
+    return jars
