@@ -12,7 +12,7 @@ GraalVMInfo = provider(
         "distribution": "(str) `community`, `oracle` or `mandrel`.",
         "files": "(depset[File]) All that `native-image` needs, `release` and `jdk_files` included.",
         "jdk_files": "(depset[File]) What `java` and `javac` need, `release` included.",
-        "native_image": "(File) `bin/native-image`, or `bin/native-image.cmd` on Windows.",
+        "native_image": "(File) The launcher to run: what `bin/native-image` links to, or `bin/native-image.cmd` on Windows.",
         "os": "(str) The system it runs on: `linux`, `macos` or `windows`.",
         "release": "(File) The file named `release`. Its directory is the JDK home.",
         "version": "(str) The JDK version, such as `25.0.2`.",
@@ -28,10 +28,14 @@ def _graalvm_toolchain_impl(ctx):
         fail("release must be the file named `release` in the JDK home, not " + release.short_path)
 
     platform = PLATFORMS[ctx.attr.platform]
-    launcher = release.dirname + "/" + platform.native_image if release.dirname else platform.native_image
-    launchers = [file for file in ctx.files.srcs if file.path == launcher]
-    if not launchers:
+    home = release.path.removesuffix("release")
+    srcs = {file.path: file for file in ctx.files.srcs}
+    if home + platform.native_image not in srcs:
         fail("srcs lacks {}, next to {}".format(platform.native_image, release.short_path))
+
+    # bin/native-image is a link, which remote execution turns into a copy.
+    # Mandrel's launcher, a script, then looks for its jars in the wrong place.
+    native_image = srcs.get(home + "lib/svm/bin/native-image") or srcs[home + platform.native_image]
 
     jdk_files = depset([release] + (ctx.files.jdk_srcs or ctx.files.srcs))
     graalvm = GraalVMInfo(
@@ -39,7 +43,7 @@ def _graalvm_toolchain_impl(ctx):
         distribution = ctx.attr.distribution,
         files = depset(ctx.files.srcs, transitive = [jdk_files]),
         jdk_files = jdk_files,
-        native_image = launchers[0],
+        native_image = native_image,
         os = platform.os,
         release = release,
         version = ctx.attr.version,

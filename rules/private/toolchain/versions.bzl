@@ -21,3 +21,7 @@ def version_problem(version):
     if int(parts[0]) < _OLDEST_JDK:
         return "version {} is too old: rules_aot needs GraalVM for JDK {} or later".format(repr(version), _OLDEST_JDK)
     return None
+
+def version_numbers(version):
+    """Returns a good version as a list of integers, which compare in order."""
+    return [int(part) for part in version.split(".")]
