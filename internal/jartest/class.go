@@ -35,7 +35,11 @@ type Class struct {
 	Permitted   []string
 	Annotations []Annotation
 	Strings     []string
+	Calls       []MethodRef
 }
+
+// MethodRef is a method that a class calls.
+type MethodRef struct{ Class, Name string }
 
 // Member is a field, a method or a record component. Flags default to Public.
 type Member struct {
@@ -63,6 +67,10 @@ func (c Class) Bytes() []byte {
 	p := &pool{indexes: map[string]int{}}
 	for _, text := range c.Strings {
 		p.add(append([]byte{8}, p.utf8(text)...))
+	}
+	for _, call := range c.Calls {
+		nameAndType := p.add(slices.Concat([]byte{12}, p.utf8(call.Name), p.utf8("()V")))
+		p.add(slices.Concat([]byte{10}, p.class(call.Class), nameAndType))
 	}
 	attributes := p.commonAttributes(c.Signature, c.Annotations)
 	super := cmp.Or(c.Super, "java.lang.Object")

@@ -48,7 +48,12 @@ type Class struct {
 	Annotations         Annotations
 	// Strings are the string constants that the class's code and fields use.
 	Strings []string
+	// Calls are the methods that the class's code calls or takes handles of, one for each overload.
+	Calls []MethodRef
 }
+
+// MethodRef names a method, by the class through which code refers to it.
+type MethodRef struct{ Class, Name string }
 
 // Member is a field, a method or a record component.
 type Member struct {

@@ -39,7 +39,7 @@ func Parse(content []byte) (*Class, error) {
 			c.PermittedSubclasses = table(r, r.class)
 		}
 	})
-	c.Strings = r.stringConstants()
+	c.Strings, c.Calls = r.stringsAndCalls()
 	if r.err != nil {
 		return nil, r.err
 	}

@@ -17,6 +17,10 @@ const (
 	tagDouble  = 6
 	tagClass   = 7
 	tagString  = 8
+
+	tagMethod          = 10
+	tagInterfaceMethod = 11
+	tagNameAndType     = 12
 )
 
 // constantSizes has the size after the tag of each kind of constant but text.
@@ -140,14 +144,17 @@ func (r *reader) constantValue() any {
 	return r.textOf(r.constantAt(index, tagString))
 }
 
-func (r *reader) stringConstants() []string {
-	var texts []string
+func (r *reader) stringsAndCalls() (texts []string, calls []MethodRef) {
 	for i := range r.pool {
-		if r.pool[i].tag == tagString {
-			texts = append(texts, r.textOf(&r.pool[i]))
+		switch c := &r.pool[i]; c.tag {
+		case tagString:
+			texts = append(texts, r.textOf(c))
+		case tagMethod, tagInterfaceMethod:
+			class, nameAndType := binary.BigEndian.Uint16(c.content), binary.BigEndian.Uint16(c.content[2:])
+			calls = append(calls, MethodRef{r.classAt(int(class)), r.textOf(r.constantAt(int(nameAndType), tagNameAndType))})
 		}
 	}
-	return texts
+	return texts, calls
 }
 
 // decodeText reads Java's modified UTF-8, which differs from UTF-8 in NUL and in surrogate pairs.

@@ -1,0 +1,141 @@
+package hints
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/classfile"
+)
+
+// dottedName is wider than Java's identifiers, since other JVM languages allow more.
+var dottedName = regexp.MustCompile(`^[^\s./;,:*\[\]<>]+(\.[^\s./;,:*\[\]<>]+)*$`)
+
+// selectTypes returns the sorted names of the selected types, with "[]" after arrays.
+func (r *resolver) selectTypes(attribute string, selectors, jars []string) []string {
+	var names []string
+	for _, selector := range selectors {
+		if pkg, ok := strings.CutSuffix(selector, ".**"); ok {
+			names = append(names, r.selectPackage(attribute, selector, pkg, true)...)
+		} else if pkg, ok := strings.CutSuffix(selector, ".*"); ok {
+			names = append(names, r.selectPackage(attribute, selector, pkg, false)...)
+		} else {
+			t := typeNamed(selector)
+			if t.Kind != classfile.PrimitiveKind {
+				r.requireClass(attribute, t.Name)
+			}
+			names = append(names, t.String())
+		}
+	}
+	for _, jar := range jars {
+		names = append(names, r.selectJar(attribute+"_jars", jar)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (r *resolver) selectPackage(attribute, selector, pkg string, withSubpackages bool) (names []string) {
+	if !r.isName(attribute, pkg) {
+		return nil
+	}
+	onlyInSubpackages := false
+	for _, entry := range r.cp.Entries() {
+		for _, name := range entry.Classes(pkg + ".") {
+			if withSubpackages || !strings.Contains(name[len(pkg)+1:], ".") {
+				names = append(names, name)
+			} else {
+				onlyInSubpackages = true
+			}
+		}
+	}
+	if names == nil && !r.optional {
+		fault := r.fault("hint-matches-nothing", attribute, selector, "matches no class on the class path", "")
+		switch {
+		case onlyInSubpackages:
+			fault.Fix = "write " + pkg + ".** to include subpackages"
+		case inPlatform(pkg + "."):
+			fault.Fix = "name the JDK's classes one by one"
+		default:
+			fault.Fix, fault.BazelFix = "correct the package, or add its jar to the class path", "correct the package, or add its library to deps"
+		}
+	}
+	return names
+}
+
+func (r *resolver) selectJar(attribute, jar string) (names []string) {
+	found := false
+	for _, entry := range r.cp.Entries() {
+		// The libraries of a Spring Boot jar share its path.
+		if filepath.Clean(entry.Location) == filepath.Clean(jar) {
+			names, found = append(names, entry.Classes("")...), true
+		}
+	}
+	if !found {
+		fault := r.fault("hint-matches-nothing", attribute, jar, "is not on the class path", "write the path as the class path has it")
+		fault.BazelFix = "add the library to the image's deps"
+	}
+	return names
+}
+
+func (r *resolver) isName(attribute, name string) bool {
+	valid := dottedName.MatchString(name)
+	if !valid {
+		r.fault("bad-hint", attribute, name, "is not the name of a class or a package", "write one name with dots, such as a.b.Outer$Inner")
+	}
+	return valid
+}
+
+func (r *resolver) exists(name string) bool {
+	_, found := r.cp.FindClass(name)
+	return found || inPlatform(name)
+}
+
+func (r *resolver) requireClass(attribute, name string) {
+	if !r.isName(attribute, name) || r.optional || r.exists(name) {
+		return
+	}
+	fault := r.fault("hint-matches-nothing", attribute, name, "is not a class on the class path", "")
+	if meant := r.meant(name); meant != "" {
+		fault.Fix = "write " + meant
+	} else {
+		fault.Fix, fault.BazelFix = "correct the name, or add its jar to the class path", "correct the name, or add its library to deps"
+	}
+}
+
+// meant returns the selector for a nested class written with dots, a class literal or a package.
+func (r *resolver) meant(name string) string {
+	for nested := strings.TrimSuffix(name, ".class"); ; {
+		if _, found := r.cp.FindClass(nested); found {
+			return nested
+		}
+		dot := strings.LastIndexByte(nested, '.')
+		if dot < 0 {
+			break
+		}
+		nested = nested[:dot] + "$" + nested[dot+1:]
+	}
+	for _, entry := range r.cp.Entries() {
+		if entry.Classes(name+".") != nil {
+			return name + ".** to select the package"
+		}
+	}
+	return ""
+}
+
+// typeNamed reads "a.B", "a.B[]", "int[]", "[La.B;" or "[I".
+func typeNamed(name string) classfile.Type {
+	if strings.HasPrefix(name, "[") {
+		if t, err := classfile.ParseType(name); err == nil && t.Kind != classfile.VariableKind {
+			return t
+		}
+	}
+	t := classfile.Type{Name: name}
+	for strings.HasSuffix(t.Name, "[]") {
+		t.Name, t.Dimensions = strings.TrimSuffix(t.Name, "[]"), t.Dimensions+1
+	}
+	if slices.Contains([]string{"boolean", "byte", "char", "double", "float", "int", "long", "short"}, t.Name) {
+		t.Kind = classfile.PrimitiveKind
+	}
+	return t
+}
