@@ -1,0 +1,3 @@
+module github.com/rules-aot/rules_aot/devenv
+
+go 1.26.0
