@@ -53,7 +53,7 @@ type Path struct {
 // Open lists sources in parallel and keeps their order. A path counts where it first occurs.
 // The error joins a fault for each source that cannot be read.
 func Open(ctx context.Context, sources []Source) (*Path, error) {
-	o := opener{seen: map[string]bool{}, inflaters: new(sync.Pool)}
+	o := opener{opened: map[string]openedSource{}, placed: map[string]bool{}, inflaters: new(sync.Pool)}
 	entries, err := o.openAll(ctx, sources)
 	if err != nil {
 		return nil, err
@@ -73,36 +73,54 @@ func (p *Path) ForRelease(release int) *Path {
 	return &view
 }
 
+// opener's maps are keyed by absolute path.
 type opener struct {
-	seen      map[string]bool
+	opened    map[string]openedSource
+	placed    map[string]bool
 	inflaters *sync.Pool
 }
 
+type openedSource struct {
+	entries []*Entry
+	// references come from the manifest's Class-Path.
+	references []Source
+}
+
+// openAll puts what a jar refers to right after it, even if sources lists that later.
 func (o *opener) openAll(ctx context.Context, sources []Source) ([]*Entry, error) {
-	var fresh []Source
-	for _, source := range sources {
-		key, err := filepath.Abs(source.Path)
-		if err != nil {
+	keys := make([]string, len(sources))
+	var fresh []int
+	for i, source := range sources {
+		var err error
+		if keys[i], err = filepath.Abs(source.Path); err != nil {
 			return nil, err
 		}
-		if !o.seen[key] {
-			fresh, o.seen[key] = append(fresh, source), true
+		if _, known := o.opened[keys[i]]; !known {
+			fresh, o.opened[keys[i]] = append(fresh, i), openedSource{}
 		}
 	}
-	opened, err := inParallel(ctx, fresh, func(source Source) ([]*Entry, error) { return o.open(ctx, source) })
+	parts, err := inParallel(ctx, fresh, func(i int) ([]*Entry, error) { return o.open(ctx, sources[i]) })
 	if err != nil {
 		return nil, err
 	}
-	var entries []*Entry
-	for i, parts := range opened {
-		entries = append(entries, parts...)
-		if !fresh[i].IgnoreManifestClassPath {
-			referenced, err := o.openAll(ctx, Sources(parts[0].manifestClassPath()...))
-			if err != nil {
-				return nil, err
-			}
-			entries = append(entries, referenced...)
+	for n, i := range fresh {
+		source := openedSource{entries: parts[n]}
+		if !sources[i].IgnoreManifestClassPath {
+			source.references = Sources(parts[n][0].manifestClassPath()...)
 		}
+		o.opened[keys[i]] = source
+	}
+	var entries []*Entry
+	for _, key := range keys {
+		if o.placed[key] {
+			continue
+		}
+		o.placed[key] = true
+		referenced, err := o.openAll(ctx, o.opened[key].references)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(append(entries, o.opened[key].entries...), referenced...)
 	}
 	return entries, nil
 }

@@ -149,9 +149,12 @@ func readDirectory(r *io.SectionReader) (directory []byte, shift int64, err erro
 				end, size, offset = at64, u64(tail, at64+40), u64(tail, at64+48)
 			}
 			first := start + int64(end) - size
-			// A cut-off jar may still hold the end record of a jar stored inside it.
 			padding := tail[min(at+endSize+int(u16(tail, at+20)), len(tail)):]
 			if size < 0 || offset < 0 || first < offset || len(bytes.Trim(padding, "\x00\r\n")) > 0 {
+				continue
+			}
+			// A cut-off jar may end with a whole jar that was stored inside it.
+			if first > offset && startsAsZip(r) {
 				continue
 			}
 			if size > maxDirectorySize {
@@ -162,6 +165,11 @@ func readDirectory(r *io.SectionReader) (directory []byte, shift int64, err erro
 		}
 	}
 	return nil, 0, damageError("it is not a zip file, or its end is cut off")
+}
+
+func startsAsZip(r *io.SectionReader) bool {
+	start, err := readRange(r, 0, int64(len(localSignature)))
+	return err == nil && string(start) == localSignature
 }
 
 // dataStart returns where the packed content of f begins.

@@ -126,7 +126,7 @@ func (r *resolver) meant(name string) string {
 // typeNamed reads "a.B", "a.B[]", "int[]", "[La.B;" or "[I".
 func typeNamed(name string) classfile.Type {
 	if strings.HasPrefix(name, "[") {
-		if t, err := classfile.ParseType(name); err == nil && t.Kind != classfile.VariableKind {
+		if t, err := classfile.ParseType(strings.ReplaceAll(name, ".", "/")); err == nil && t.Kind != classfile.VariableKind {
 			return t
 		}
 	}

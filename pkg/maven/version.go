@@ -15,6 +15,7 @@ func CompareVersions(a, b string) int {
 // IsPreRelease reports whether version is an alpha, a beta, a milestone, a release candidate,
 // a snapshot or an early-access build.
 func IsPreRelease(version string) bool {
+	version = strings.NewReplacer("+", "-", "_", "-").Replace(version)
 	return slices.ContainsFunc(parseVersion(version), func(t token) bool {
 		return t.rank < release || slices.Contains([]string{"dev", "ea", "nightly", "pr", "pre", "preview"}, t.text)
 	})
