@@ -30,8 +30,8 @@ func buildZip(t *testing.T, fill func(*zip.Writer) error) string {
 	return content.String()
 }
 
-func add(w *zip.Writer, name, content string) error {
-	file, err := w.Create(name)
+func addText(w *zip.Writer, content string) error {
+	file, err := w.Create("a.txt")
 	if err == nil {
 		_, err = io.WriteString(file, content)
 	}
@@ -50,17 +50,17 @@ func TestZipVariants(t *testing.T) {
 		"padded": plain + strings.Repeat("\x00", 500),
 		"comment": buildZip(t, func(w *zip.Writer) error {
 			_ = w.SetComment(strings.Repeat("long comment ", 999))
-			return add(w, "a.txt", "text")
+			return addText(w, "text")
 		}),
 		"name twice": buildZip(t, func(w *zip.Writer) error {
-			_ = add(w, "a.txt", "replaced")
-			return add(w, "a.txt", "text")
+			_ = addText(w, "replaced")
+			return addText(w, "text")
 		}),
 		"zip64 after a script": "#!/bin/sh\n" + buildZip(t, func(w *zip.Writer) error {
 			for i := range 1 << 16 {
 				_, _ = w.CreateRaw(&zip.FileHeader{Name: strconv.Itoa(i) + "/"})
 			}
-			return add(w, "a.txt", "text")
+			return addText(w, "text")
 		}),
 	} {
 		t.Run(name, func(t *testing.T) {

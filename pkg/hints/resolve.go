@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -75,21 +75,29 @@ type resolver struct {
 	faults   []error
 }
 
-func (r *resolver) fault(id, attribute, value, problem, fix string) *diag.Error {
-	fault := &diag.Error{
-		ID:       id,
-		Position: diag.Position{Source: r.label},
-		Message:  fmt.Sprintf("%s: %q %s", attribute, value, problem),
-		Fix:      fix,
+// malformed records a value that is wrong on any class path.
+func (r *resolver) malformed(attribute, value, problem, fix string) {
+	r.record(diag.Error{ID: "bad-hint", Fix: fix}, attribute, value, problem)
+}
+
+// unmatched records a value that selects nothing. If fix is empty, a library may be missing.
+func (r *resolver) unmatched(attribute, value, problem, fix string) {
+	fault := diag.Error{ID: "hint-matches-nothing", Fix: fix}
+	if fix == "" {
+		fault.Fix, fault.BazelFix = "correct it, or add its jar to the class path", "correct it, or add its library to deps"
 	}
-	r.faults = append(r.faults, fault)
-	return fault
+	r.record(fault, attribute, value, problem)
+}
+
+func (r *resolver) record(fault diag.Error, attribute, value, problem string) {
+	fault.Position.Source, fault.Message = r.label, fmt.Sprintf("%s: %q %s", attribute, value, problem)
+	r.faults = append(r.faults, &fault)
 }
 
 func (r *resolver) proxies(proxies [][]string) (hints []*aotv1.Hint) {
 	for _, interfaces := range proxies {
 		if len(interfaces) == 0 {
-			r.fault("bad-hint", "proxies", "", "has no interface", "list the interfaces in the order that Proxy.newProxyInstance gets them")
+			r.malformed("proxies", "", "has no interface", "list the interfaces in the order that Proxy.newProxyInstance gets them")
 		}
 		for _, name := range interfaces {
 			r.requireClass("proxies", name)
@@ -99,26 +107,23 @@ func (r *resolver) proxies(proxies [][]string) (hints []*aotv1.Hint) {
 	return hints
 }
 
-// badGlob matches what GraalVM refuses in a glob.
-var badGlob = regexp.MustCompile(`^/?$|\*\*\*|\*\*/\*\*|//|(^|[^\\])[?\[\]{}]`)
-
 func (r *resolver) resources(d *Declaration) (hints []*aotv1.Hint) {
 	for _, glob := range d.Resources {
-		if badGlob.MatchString(glob) {
-			r.fault("bad-hint", "resources", glob, "is not a glob that GraalVM accepts",
+		if _, err := metadata.Export([]*aotv1.Hint{globHint(glob)}, classpath.DefaultRelease); err != nil || glob == "" {
+			r.malformed("resources", glob, "is not a glob that GraalVM accepts",
 				`use * within a directory and ** across directories, and put \ before any of ?[]{}`)
 		}
 		hints = append(hints, globHint(glob))
 	}
 	for _, regex := range d.ResourcePatterns {
 		if regex == "" {
-			r.fault("bad-hint", "resource_patterns", regex, "is empty", "remove it")
+			r.malformed("resource_patterns", regex, "is empty", "remove it")
 		}
 		hints = append(hints, patternHint(regex))
 	}
 	for _, name := range d.Bundles {
 		if name == "" || strings.Contains(name, "/") && strings.HasSuffix(name, ".properties") {
-			r.fault("bad-hint", "bundles", name, "is not the name of a bundle",
+			r.malformed("bundles", name, "is not the name of a bundle",
 				"write what ResourceBundle.getBundle gets, such as a.b.messages for a/b/messages.properties")
 		}
 		hints = append(hints, bundleHint(name))

@@ -50,15 +50,13 @@ func (r *resolver) selectPackage(attribute, selector, pkg string, withSubpackage
 		}
 	}
 	if names == nil && !r.optional {
-		fault := r.fault("hint-matches-nothing", attribute, selector, "matches no class on the class path", "")
-		switch {
-		case onlyInSubpackages:
-			fault.Fix = "write " + pkg + ".** to include subpackages"
-		case inPlatform(pkg + "."):
-			fault.Fix = "name the JDK's classes one by one"
-		default:
-			fault.Fix, fault.BazelFix = "correct the package, or add its jar to the class path", "correct the package, or add its library to deps"
+		var fix string
+		if onlyInSubpackages {
+			fix = "write " + pkg + ".** to include subpackages"
+		} else if inPlatform(pkg + ".") {
+			fix = "name the JDK's classes one by one"
 		}
+		r.unmatched(attribute, selector, "matches no class on the class path", fix)
 	}
 	return names
 }
@@ -72,8 +70,7 @@ func (r *resolver) selectJar(attribute, jar string) (names []string) {
 		}
 	}
 	if !found {
-		fault := r.fault("hint-matches-nothing", attribute, jar, "is not on the class path", "write the path as the class path has it")
-		fault.BazelFix = "add the library to the image's deps"
+		r.unmatched(attribute, jar, "is not on the class path", "")
 	}
 	return names
 }
@@ -81,7 +78,7 @@ func (r *resolver) selectJar(attribute, jar string) (names []string) {
 func (r *resolver) isName(attribute, name string) bool {
 	valid := dottedName.MatchString(name)
 	if !valid {
-		r.fault("bad-hint", attribute, name, "is not the name of a class or a package", "write one name with dots, such as a.b.Outer$Inner")
+		r.malformed(attribute, name, "is not the name of a class or a package", "write one name with dots, such as a.b.Outer$Inner")
 	}
 	return valid
 }
@@ -92,22 +89,16 @@ func (r *resolver) exists(name string) bool {
 }
 
 func (r *resolver) requireClass(attribute, name string) {
-	if !r.isName(attribute, name) || r.optional || r.exists(name) {
-		return
-	}
-	fault := r.fault("hint-matches-nothing", attribute, name, "is not a class on the class path", "")
-	if meant := r.meant(name); meant != "" {
-		fault.Fix = "write " + meant
-	} else {
-		fault.Fix, fault.BazelFix = "correct the name, or add its jar to the class path", "correct the name, or add its library to deps"
+	if r.isName(attribute, name) && !r.optional && !r.exists(name) {
+		r.unmatched(attribute, name, "is not a class on the class path", r.respelling(name))
 	}
 }
 
-// meant returns the selector for a nested class written with dots, a class literal or a package.
-func (r *resolver) meant(name string) string {
+// respelling returns the fix for a nested class written with dots, a class literal or a package.
+func (r *resolver) respelling(name string) string {
 	for nested := strings.TrimSuffix(name, ".class"); ; {
 		if _, found := r.cp.FindClass(nested); found {
-			return nested
+			return "write " + nested
 		}
 		dot := strings.LastIndexByte(nested, '.')
 		if dot < 0 {
@@ -117,7 +108,7 @@ func (r *resolver) meant(name string) string {
 	}
 	for _, entry := range r.cp.Entries() {
 		if entry.Classes(name+".") != nil {
-			return name + ".** to select the package"
+			return "write " + name + ".** to select the package"
 		}
 	}
 	return ""
