@@ -122,10 +122,18 @@ def _graalvm_local_impl(rctx):
     if not homes:
         fail("{}: {}".format(origin, "it has no release file, so it is not a JDK home" if given.exists else "no such directory"))
     home = homes[0]
-
-    for name in ["bin", "conf", "include", "lib", "release"]:
-        rctx.symlink(home.get_child(name), name)
     _declare(rctx, home, "", origin, {})
+
+    parts = [home.get_child(name) for name in ["bin", "conf", "include", "lib", "release"]]
+    if any([str(spelling).startswith("/tmp/") for spelling in [home, home.realpath]]):
+        # The Linux sandbox has a /tmp of its own, where links would lead nowhere.
+        rctx.watch_tree(home)
+        result = rctx.execute(["cp", "-RH"] + [part for part in parts if part.exists] + ["."])
+        if result.return_code:
+            fail("{}: {}".format(origin, result.stderr))
+    else:
+        for part in parts:
+            rctx.symlink(part, part.basename)
 
 graalvm_local = repository_rule(
     implementation = _graalvm_local_impl,
@@ -134,5 +142,4 @@ graalvm_local = repository_rule(
         "path": attr.string(),
         "platform": attr.string(mandatory = True),
     },
-    local = True,
 )
