@@ -3,6 +3,7 @@ package metadata
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,7 +29,7 @@ func Export(hints []*aotv1.Hint, major int) (*Exported, error) {
 	}
 	c := converter{major: major, notes: map[change][]string{}}
 	for _, hint := range Union(hints...) {
-		if fault := exportFault(hint); fault != "" {
+		if fault := hintFault(hint); fault != "" {
 			return nil, invalidHint(hint, fault)
 		}
 		c.convert(hint)
@@ -46,24 +47,40 @@ func Export(hints []*aotv1.Hint, major int) (*Exported, error) {
 	return &Exported{Files: w.files, Notes: c.sortedNotes()}, nil
 }
 
-func invalidHint(hint *aotv1.Hint, fault string) error {
+// Validate finds what GraalVM would refuse in hints that a program made. The error joins a
+// [*diag.Error] at the given position for each.
+func Validate(hints []*aotv1.Hint, at diag.Position) error {
+	var faults []error
+	for _, hint := range hints {
+		if fault := hintFault(hint); fault != "" {
+			invalid := invalidHint(hint, fault)
+			invalid.Position = at
+			faults = append(faults, invalid)
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func invalidHint(hint *aotv1.Hint, fault string) *diag.Error {
 	sort, subject := Describe(hint)
 	return &diag.Error{ID: "invalid-hint", Message: fmt.Sprintf("the %s hint %q %s", sort, subject, fault)}
 }
 
-// exportFault finds what [Parse] never returns but a program can build.
-func exportFault(hint *aotv1.Hint) string {
-	verbatim := hint.GetVerbatim()
+func hintFault(hint *aotv1.Hint) string {
+	verbatim, dialect := hint.GetVerbatim(), dialectOf(hint)
 	switch {
 	case hint.GetKind() == nil:
 		return "is of a sort that this release does not know"
-	case hint.GetDialect() == legacy && needs(hint, unified), hint.GetDialect() != legacy && Access(hint) == nil && needs(hint, legacy):
+	case dialect == legacy && needs(hint, unified), dialect != legacy && Access(hint) == nil && needs(hint, legacy):
 		return "has no form in its dialect"
 	case hint.GetPredefinedClass() != nil && !hashSyntax.MatchString(hint.GetPredefinedClass().GetHash()):
 		return "has no valid hash"
 	case verbatim != nil && (len(verbatim.GetPath()) == 0 || !json.Valid([]byte(verbatim.GetJson())) ||
 		!slices.Contains([]Kind{Unified, Resource, Serialization, SerializationDeny}, Kind(verbatim.GetFile()))):
 		return "is not JSON with a place in a metadata file"
+	}
+	if pattern := hint.GetPattern(); pattern != nil {
+		return regexFault(pattern.GetRegex())
 	}
 	return globFault(hint.GetGlob().GetGlob())
 }
@@ -131,7 +148,7 @@ func (w *writer) write(hint *aotv1.Hint) error {
 	entry := objectValue()
 	if hint.GetCondition() != "" || len(hint.GetConditionExtras()) > 0 {
 		condition := objectValue()
-		condition.putNonEmpty(conditionKey(hint.GetDialect()), hint.GetCondition())
+		condition.putNonEmpty(ConditionKey(hint.GetDialect()), hint.GetCondition())
 		condition.putExtras(hint.GetConditionExtras())
 		entry.put("condition", condition)
 	}

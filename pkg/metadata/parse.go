@@ -193,7 +193,7 @@ func (r *reader) patterns(array *value, exclude bool) {
 		text := r.require(entry, "pattern")
 		regex := r.string(text)
 		if fault := regexFault(regex); fault != "" {
-			r.fail(text, fmt.Sprintf("the pattern %#q is not a regular expression: %s", regex, fault), "write .* for any text, and put literal text between \\\\Q and \\\\E")
+			r.fail(text, fmt.Sprintf("the pattern %#q %s", regex, fault), "write .* for any text, and put literal text between \\\\Q and \\\\E")
 		}
 		r.add(entry, patternHint(regex, exclude))
 	})

@@ -146,7 +146,8 @@ func (r *reader) addBare(hint *aotv1.Hint) {
 	r.hints = append(r.hints, hint)
 }
 
-func conditionKey(dialect aotv1.Dialect) string {
+// ConditionKey returns the JSON key of a condition in that dialect.
+func ConditionKey(dialect aotv1.Dialect) string {
 	if dialect == unified {
 		return "typeReached"
 	}
@@ -154,8 +155,8 @@ func conditionKey(dialect aotv1.Dialect) string {
 }
 
 func (r *reader) condition(condition *value) string {
-	key := conditionKey(r.dialect())
-	for _, other := range []string{conditionKey(legacy), conditionKey(unified)} {
+	key := ConditionKey(r.dialect())
+	for _, other := range []string{ConditionKey(legacy), ConditionKey(unified)} {
 		if wrong := condition.get(other); wrong != nil && other != key {
 			r.fail(wrong, fmt.Sprintf("%s does not allow %q", r.kind, other), fmt.Sprintf("write %q", key))
 		}

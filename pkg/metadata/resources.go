@@ -108,7 +108,7 @@ func regexFault(pattern string) string {
 	if _, err := syntax.Parse(regex, syntax.Perl); errors.As(err, &fault) {
 		switch fault.Code {
 		case syntax.ErrMissingRepeatArgument, syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrTrailingBackslash:
-			return string(fault.Code)
+			return "is not a regular expression: " + string(fault.Code)
 		}
 	}
 	return ""

@@ -71,7 +71,7 @@ func (f *classPathFlags) sources() ([]classpath.Source, error) {
 		}
 	}
 	for _, path := range f.own {
-		if !listed[absolute(path)] {
+		if !listed[absolute(path)] && !declared { // An aspect cannot know which jars will be used.
 			return nil, usageErrorf("--own %s is not on the class path", path)
 		}
 	}

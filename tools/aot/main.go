@@ -23,7 +23,11 @@ const (
 
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
-		// One line for each subcommand.
+		newProcessCommand(),
+		newMergeCommand(),
+		newExportCommand(),
+		newExplainCommand(),
+		newCompileCommand(),
 	}
 }
 

@@ -255,25 +255,26 @@ func (ClassInitialization_Time) EnumDescriptor() ([]byte, []int) {
 // Every field named `origin` or `origins` holds indexes into `Manifest.origins`.
 type Manifest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Raised when a reader must know a new field to build the right executable.
-	FormatVersion uint32 `protobuf:"varint,1,opt,name=format_version,json=formatVersion,proto3" json:"format_version,omitempty"`
-	MainClass     string `protobuf:"bytes,2,opt,name=main_class,json=mainClass,proto3" json:"main_class,omitempty"`
+	// Raised when a reader must know a new field to build the right executable. Its number makes it
+	// the last field in the file, so that a file which was cut short lacks it.
+	FormatVersion uint32 `protobuf:"varint,2047,opt,name=format_version,json=formatVersion,proto3" json:"format_version,omitempty"`
+	MainClass     string `protobuf:"bytes,1,opt,name=main_class,json=mainClass,proto3" json:"main_class,omitempty"`
 	// The GraalVM version that the known fixes were chosen for.
-	GraalvmVersion string `protobuf:"bytes,3,opt,name=graalvm_version,json=graalvmVersion,proto3" json:"graalvm_version,omitempty"`
+	GraalvmVersion string `protobuf:"bytes,2,opt,name=graalvm_version,json=graalvmVersion,proto3" json:"graalvm_version,omitempty"`
 	// Sorted by kind, source and entry.
-	Origins []*Origin `protobuf:"bytes,4,rep,name=origins,proto3" json:"origins,omitempty"`
+	Origins []*Origin `protobuf:"bytes,3,rep,name=origins,proto3" json:"origins,omitempty"`
 	// In class path order.
-	ClassPath []*ClassPathEntry `protobuf:"bytes,5,rep,name=class_path,json=classPath,proto3" json:"class_path,omitempty"`
+	ClassPath []*ClassPathEntry `protobuf:"bytes,4,rep,name=class_path,json=classPath,proto3" json:"class_path,omitempty"`
 	// Sorted, with one hint for each identity.
-	Hints []*Hint `protobuf:"bytes,6,rep,name=hints,proto3" json:"hints,omitempty"`
+	Hints []*Hint `protobuf:"bytes,5,rep,name=hints,proto3" json:"hints,omitempty"`
 	// Those of the class path in its order, then the user's. Hidden files are left out.
-	PropertiesFiles []*PropertiesFile `protobuf:"bytes,7,rep,name=properties_files,json=propertiesFiles,proto3" json:"properties_files,omitempty"`
-	Options         *BuilderOptions   `protobuf:"bytes,8,opt,name=options,proto3" json:"options,omitempty"`
-	FrameworkRuns   []*FrameworkRun   `protobuf:"bytes,9,rep,name=framework_runs,json=frameworkRuns,proto3" json:"framework_runs,omitempty"`
-	Fixes           []*AppliedFix     `protobuf:"bytes,10,rep,name=fixes,proto3" json:"fixes,omitempty"`
+	PropertiesFiles []*PropertiesFile `protobuf:"bytes,6,rep,name=properties_files,json=propertiesFiles,proto3" json:"properties_files,omitempty"`
+	Options         *BuilderOptions   `protobuf:"bytes,7,opt,name=options,proto3" json:"options,omitempty"`
+	FrameworkRuns   []*FrameworkRun   `protobuf:"bytes,8,rep,name=framework_runs,json=frameworkRuns,proto3" json:"framework_runs,omitempty"`
+	Fixes           []*AppliedFix     `protobuf:"bytes,9,rep,name=fixes,proto3" json:"fixes,omitempty"`
 	// What the metadata repository has for the class path, in class path order.
-	RepositoryMatches []*RepositoryMatch  `protobuf:"bytes,11,rep,name=repository_matches,json=repositoryMatches,proto3" json:"repository_matches,omitempty"`
-	DuplicateClasses  []*DuplicateClasses `protobuf:"bytes,12,rep,name=duplicate_classes,json=duplicateClasses,proto3" json:"duplicate_classes,omitempty"`
+	RepositoryMatches []*RepositoryMatch  `protobuf:"bytes,10,rep,name=repository_matches,json=repositoryMatches,proto3" json:"repository_matches,omitempty"`
+	DuplicateClasses  []*DuplicateClasses `protobuf:"bytes,11,rep,name=duplicate_classes,json=duplicateClasses,proto3" json:"duplicate_classes,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
@@ -2483,23 +2484,23 @@ var File_aot_v1_manifest_proto protoreflect.FileDescriptor
 
 const file_aot_v1_manifest_proto_rawDesc = "" +
 	"\n" +
-	"\x15aot/v1/manifest.proto\x12\x06aot.v1\"\xe9\x04\n" +
-	"\bManifest\x12%\n" +
-	"\x0eformat_version\x18\x01 \x01(\rR\rformatVersion\x12\x1d\n" +
+	"\x15aot/v1/manifest.proto\x12\x06aot.v1\"\xea\x04\n" +
+	"\bManifest\x12&\n" +
+	"\x0eformat_version\x18\xff\x0f \x01(\rR\rformatVersion\x12\x1d\n" +
 	"\n" +
-	"main_class\x18\x02 \x01(\tR\tmainClass\x12'\n" +
-	"\x0fgraalvm_version\x18\x03 \x01(\tR\x0egraalvmVersion\x12(\n" +
-	"\aorigins\x18\x04 \x03(\v2\x0e.aot.v1.OriginR\aorigins\x125\n" +
+	"main_class\x18\x01 \x01(\tR\tmainClass\x12'\n" +
+	"\x0fgraalvm_version\x18\x02 \x01(\tR\x0egraalvmVersion\x12(\n" +
+	"\aorigins\x18\x03 \x03(\v2\x0e.aot.v1.OriginR\aorigins\x125\n" +
 	"\n" +
-	"class_path\x18\x05 \x03(\v2\x16.aot.v1.ClassPathEntryR\tclassPath\x12\"\n" +
-	"\x05hints\x18\x06 \x03(\v2\f.aot.v1.HintR\x05hints\x12A\n" +
-	"\x10properties_files\x18\a \x03(\v2\x16.aot.v1.PropertiesFileR\x0fpropertiesFiles\x120\n" +
-	"\aoptions\x18\b \x01(\v2\x16.aot.v1.BuilderOptionsR\aoptions\x12;\n" +
-	"\x0eframework_runs\x18\t \x03(\v2\x14.aot.v1.FrameworkRunR\rframeworkRuns\x12(\n" +
-	"\x05fixes\x18\n" +
-	" \x03(\v2\x12.aot.v1.AppliedFixR\x05fixes\x12F\n" +
-	"\x12repository_matches\x18\v \x03(\v2\x17.aot.v1.RepositoryMatchR\x11repositoryMatches\x12E\n" +
-	"\x11duplicate_classes\x18\f \x03(\v2\x18.aot.v1.DuplicateClassesR\x10duplicateClasses\"\x8c\x02\n" +
+	"class_path\x18\x04 \x03(\v2\x16.aot.v1.ClassPathEntryR\tclassPath\x12\"\n" +
+	"\x05hints\x18\x05 \x03(\v2\f.aot.v1.HintR\x05hints\x12A\n" +
+	"\x10properties_files\x18\x06 \x03(\v2\x16.aot.v1.PropertiesFileR\x0fpropertiesFiles\x120\n" +
+	"\aoptions\x18\a \x01(\v2\x16.aot.v1.BuilderOptionsR\aoptions\x12;\n" +
+	"\x0eframework_runs\x18\b \x03(\v2\x14.aot.v1.FrameworkRunR\rframeworkRuns\x12(\n" +
+	"\x05fixes\x18\t \x03(\v2\x12.aot.v1.AppliedFixR\x05fixes\x12F\n" +
+	"\x12repository_matches\x18\n" +
+	" \x03(\v2\x17.aot.v1.RepositoryMatchR\x11repositoryMatches\x12E\n" +
+	"\x11duplicate_classes\x18\v \x03(\v2\x18.aot.v1.DuplicateClassesR\x10duplicateClasses\"\x8c\x02\n" +
 	"\x06Origin\x12'\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x13.aot.v1.Origin.KindR\x04kind\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x14\n" +

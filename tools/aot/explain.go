@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
+)
+
+func newExplainCommand() *cobra.Command {
+	var output format
+	cmd := &cobra.Command{
+		Use:   "explain MANIFEST [NAME]",
+		Short: "Tell what a manifest registers, who asked for it, and what was overridden",
+		Long: "Tell what a manifest registers, who asked for it, and what was overridden.\n\n" +
+			"NAME is a class, package, resource, bundle, jar, GROUP:ARTIFACT, fix, label or hint file.",
+		Example: "  aot explain app.pb\n  aot explain app.pb com.example.Order\n  aot explain app.pb io.netty:netty-common",
+		Args:    cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			m, err := manifest.Load(args[0])
+			if err != nil {
+				return err
+			}
+			name := strings.Join(args[1:], "")
+			explanation := manifest.Explain(m, name)
+			if output.isJSON() {
+				err = printJSON(cmd.OutOrStdout(), explanation)
+			} else {
+				_, err = io.WriteString(cmd.OutOrStdout(), explanationText(explanation, name == ""))
+			}
+			if err == nil && name != "" && explanation.IsEmpty() {
+				return &diag.Error{ID: "not-registered", Position: diag.Position{Source: args[0]}, Message: fmt.Sprintf("nothing is registered for %q", name)}
+			}
+			return err
+		},
+	}
+	output.register(cmd)
+	return cmd
+}
+
+// page is text in sections, each with a heading above its first line.
+type page struct {
+	strings.Builder
+	heading string
+}
+
+func (p *page) linef(heading, format string, args ...any) {
+	if heading != p.heading {
+		if p.Len() > 0 {
+			p.WriteString("\n")
+		}
+		p.heading = heading
+		p.WriteString(heading + "\n")
+	}
+	fmt.Fprintf(p, "  "+format+"\n", args...)
+}
+
+func explanationText(e *manifest.Explanation, summary bool) string {
+	var p page
+	if summary {
+		p.summary(e)
+	} else {
+		for _, name := range e.ClassPath {
+			p.linef("Class path", "%s", name)
+		}
+		p.hints(e.Hints)
+	}
+	var previous []manifest.Origin
+	for _, option := range e.Options {
+		if !slices.Equal(option.Origins, previous) {
+			p.linef("Builder options", "from %s", originList(option.Origins))
+		}
+		p.linef("Builder options", "  %s", option.Argument)
+		previous = option.Origins
+	}
+	for _, match := range e.Repository {
+		p.linef("Metadata repository", "%s%s: %s (%s%s)", match.Artifact, prefixed(", required by ", match.RequiredBy),
+			cmp.Or(match.Directory, "nothing"), match.Match, prefixed(": ", match.Detail))
+	}
+	for _, fix := range e.Fixes {
+		heading := map[bool]string{false: "Known fixes", true: "Known fixes that are turned off"}[fix.Disabled]
+		p.linef(heading, "%s, for %s", fix.ID, fix.Artifact)
+		p.linef(heading, "  %s%s", fix.Reason, prefixed(" ", fix.Link))
+	}
+	for _, hidden := range e.Hidden {
+		p.linef("Hidden files", "%s (%s: %s)", diag.Position{Source: hidden.Source, Entry: hidden.Entry}, hidden.Reason, hidden.Detail)
+	}
+	for _, duplicates := range e.Duplicates {
+		p.linef("Duplicate classes", "%s shadows %s: %s", duplicates.Used, strings.Join(duplicates.Shadowed, ", "), manifest.Abridge(duplicates.Classes))
+	}
+	return p.String()
+}
+
+func (p *page) summary(e *manifest.Explanation) {
+	p.linef("Manifest", "%s on the class path, for GraalVM %s%s", count(len(e.ClassPath), "jar"), e.GraalVM, prefixed(", main class ", e.MainClass))
+	for _, run := range e.Frameworks {
+		p.linef("Frameworks", "%s%s%s%s", run.Name, prefixed(" ", run.Version),
+			prefixed("; profiles ", strings.Join(run.Profiles, ", ")), prefixed("; properties ", strings.Join(run.PropertyKeys, ", ")))
+	}
+	bySort, bySource := map[string]int{}, map[string]int{}
+	for _, hint := range e.Hints {
+		bySort[hint.Sort]++
+		var sources []string
+		for _, origin := range hint.Origins {
+			sources = append(sources, origin.Kind+" "+origin.Source)
+		}
+		for _, source := range slices.Compact(sources) {
+			bySource[source]++
+		}
+	}
+	p.counts("Hints", bySort)
+	p.counts("Hints by source", bySource)
+}
+
+func (p *page) counts(heading string, counts map[string]int) {
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		p.linef(heading, "%6d  %s", counts[name], name)
+	}
+}
+
+func (p *page) hints(hints []manifest.Hint) {
+	const heading = "Hints"
+	for _, hint := range hints {
+		p.linef(heading, "%s %s (%s%s)", hint.Sort, hint.Subject, hint.Dialect, prefixed(", if ", hint.Condition))
+		for _, detail := range hint.Details {
+			p.linef(heading, "  %s%s", detail.Text, prefixed(", only from ", originList(detail.Origins)))
+		}
+		for _, origin := range hint.Origins {
+			p.linef(heading, "  from %s", origin)
+		}
+	}
+}
+
+func originList(origins []manifest.Origin) string {
+	texts := make([]string, len(origins))
+	for i, origin := range origins {
+		texts[i] = origin.String()
+	}
+	return strings.Join(texts, ", ")
+}
+
+// prefixed returns prefix and text, or nothing if text is empty.
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
