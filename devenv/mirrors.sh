@@ -23,13 +23,9 @@ install_bazel() {
   ln -sf "$prefix/bazel/bin/bazel" "$prefix/bin"
 }
 
-mkdir -p "$prefix/bin"
+mkdir -p "$prefix/bin" "$prefix/graalvm"
 exec 9>"$prefix/lock"
 flock 9
-"$devenv/graalvm/install.sh" "$prefix/graalvm" 9>&-
-cmp -s "$devenv/bazel/graalvm.BUILD" "$prefix/graalvm/BUILD.bazel" || {
-  touch "$prefix/graalvm/REPO.bazel"
-  cp "$devenv/bazel/graalvm.BUILD" "$prefix/graalvm/BUILD.bazel"
-}
+"$devenv/graalvm/install.sh" "$prefix/graalvm/home" 9>&-
 install_once "$prefix/linters.stamp" install_linters "$0" 9>&-
 install_once "$prefix/bazel.stamp" install_bazel "$devenv/bazel" "$devenv/debian.sh" 9>&-

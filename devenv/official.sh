@@ -20,12 +20,12 @@ END
   local bazel=("$GOBIN/bazel" --output_base="$prefix/downloads") release
   release=$(cd "$devenv/.." && "${bazel[@]}" cquery --output=files //devenv:graalvm_release)
   (cd "$devenv/.." && "${bazel[@]}" shutdown)
-  ln -sfn "$(dirname "$prefix/downloads/$release")" "$prefix/graalvm"
+  ln -sfn "$(dirname "$prefix/downloads/$release")" "$prefix/graalvm/home"
 
   go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
   go install github.com/bazelbuild/buildtools/buildifier@v0.0.0-20260319080235-05d2ebe49b0f
   go install github.com/bufbuild/buf/cmd/buf@v1.66.0
 }
 
-mkdir -p "$prefix/bin"
+mkdir -p "$prefix/bin" "$prefix/graalvm"
 install_once "$prefix/stamp" install_official_tools "$0" "$devenv/../MODULE.bazel" "$devenv/../.bazelversion"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Usage: install.sh PREFIX GRAALVM_HOME
+# Usage: install.sh PREFIX GRAALVM_PARENT
+# GRAALVM_PARENT is the directory whose folder home is the GraalVM.
 # Installs PREFIX/bin/bazel: a real Bazel that finds every module and download in PREFIX.
 set -euo pipefail
 BAZEL=7.7.1 RULES_GO=v0.65.0 DEBIAN_SUITE=forky
@@ -81,7 +82,7 @@ install_java_tools() {
 
 install_metadata_repository() {
   local digest
-  mvn -q -B org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy -Dartifact=$METADATA -DoutputDirectory=scratch/metadata
+  mvn -q -B -Djansi.noreset=true org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy -Dartifact=$METADATA -DoutputDirectory=scratch/metadata
   digest=$(sha256sum scratch/metadata/*.zip | cut -d' ' -f1)
   mkdir -p "downloads/content_addressable/sha256/$digest"
   cp scratch/metadata/*.zip "downloads/content_addressable/sha256/$digest/file"
@@ -100,6 +101,7 @@ common --experimental_downloader_config=$prefix/downloader.cfg
 common --lockfile_mode=off
 common --noenable_workspace
 common --repo_env=GO_REPOSITORY_USE_HOST_CACHE=1
+common --repo_env=BAZEL_HTTP_RULES_URLS_AS_DEFAULT_CANONICAL_ID=0
 common --override_repository=${java_toolchains}remote_java_tools=$prefix/java_tools
 common --override_repository=${java_toolchains}remote_java_tools_linux=$prefix/java_tools
 common --extra_toolchains=@@${java_toolchains}local_jdk//:all
@@ -113,6 +115,7 @@ END
   cat >bin/bazel <<END
 #!/bin/sh
 export JAVA_HOME="$prefix/conda/lib/jvm"
+[ "\$*" != --version ] || exec "$prefix/conda/bin/bazel-real" --version
 exec "$prefix/conda/bin/bazel-real" --bazelrc="$prefix/bazelrc" "\$@"
 END
   chmod +x bin/bazel
@@ -134,6 +137,8 @@ END
 
 # Repository names differ between this checkout as the root module and as a dependency.
 override_downloads() {
+  cp "$here/graalvm.BUILD" "$graalvm/BUILD.bazel"
+  touch "$graalvm/REPO.bazel"
   cat >>bazelrc <<END
 common --override_repository=rules_go~~go_sdk~main___download_0_linux_amd64=$prefix/go_sdk
 common --override_repository=rules_go~~go_sdk~rules_aot__download_0_linux_amd64=$prefix/go_sdk

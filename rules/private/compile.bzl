@@ -98,7 +98,7 @@ def compile(ctx, graalvm, path, framework_jars, manifest, options):
     args = tool_args(ctx)
     args.add(manifest)
     add_class_path(args, path, framework_jars)
-    args.add(graalvm.release.dirname, format = "--graalvm-home=%s")
+    args.add(graalvm.native_image, format = "--native-image=%s")
     args.add(graalvm.distribution, format = "--distribution=%s")
     args.add(memory_mb(size), format = "--memory=%s")
     args.add(options.optimization_mode or ("2" if mode == "opt" else "b"), format = "--optimization=%s")

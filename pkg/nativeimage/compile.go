@@ -1,0 +1,86 @@
+package nativeimage
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+)
+
+// intermittentCrash is a race in the builder (oracle/graal#10199) that a second run gets past.
+const intermittentCrash = "should not reach here: unexpected encoding: true true"
+
+// Result describes a finished compile.
+type Result struct {
+	// Notes say what this GraalVM's metadata formats could not express exactly.
+	Notes []metadata.Note
+}
+
+// Compile runs native-image and delivers its outputs. If the builder fails, the error is a
+// [*diag.Error] with the cause and its fix, and only the log is written.
+func Compile(ctx context.Context, r Request) (_ *Result, err error) {
+	args, err := Arguments(r)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkClassPath(); err != nil {
+		return nil, err
+	}
+	// Beside the image, so that outputs are renamed into place and a sandbox's cleanup covers it.
+	scratch, err := os.MkdirTemp(filepath.Dir(r.Outputs.Image), ".aot-compile-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", r.Outputs.Image, errors.Unwrap(err))
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	if scratch, err = filepath.Abs(scratch); err != nil {
+		return nil, err
+	}
+	notes, err := r.stage(ctx, scratch, args)
+	if err != nil {
+		return nil, err
+	}
+
+	log := fmt.Appendf(nil, "native-image \\\n  %s\n\n", strings.Join(args, " \\\n  "))
+	output, err := r.runBuilder(ctx, scratch)
+	if err != nil && bytes.Contains(output, []byte(intermittentCrash)) {
+		log = fmt.Appendf(log, "%s\nThis crash is intermittent. Second attempt:\n\n", output)
+		output, err = r.runBuilder(ctx, scratch)
+	}
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		err = r.diagnose(string(output), exit.ExitCode())
+	}
+	if r.Outputs.Log != "" {
+		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, append(log, output...)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Result{Notes: notes}, r.deliver(scratch)
+}
+
+func (r Request) runBuilder(ctx context.Context, scratch string) ([]byte, error) {
+	driver, err := filepath.Abs(r.GraalVM.Driver)
+	if err != nil {
+		return nil, err
+	}
+	out := filepath.Join(scratch, outputDir)
+	if err := errors.Join(os.RemoveAll(out), os.Mkdir(out, 0o755)); err != nil {
+		return nil, err
+	}
+	var output bytes.Buffer
+	command := hermetic.Command{Path: driver, Args: []string{"@" + argsFile}, Env: r.environment(scratch), Dir: scratch, Output: &output}
+	if r.Progress != nil {
+		command.Output = io.MultiWriter(&output, r.Progress)
+	}
+	err = command.Run(ctx)
+	return output.Bytes(), err
+}

@@ -1,0 +1,68 @@
+package nativeimage
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const artifactsFile = "build-artifacts.json"
+
+// deliver moves what the builder wrote to its places, the image last: with it, all is there.
+func (r Request) deliver(scratch string) error {
+	out := filepath.Join(scratch, outputDir)
+	listing, err := os.ReadFile(filepath.Join(out, artifactsFile))
+	if err != nil {
+		return fmt.Errorf("native-image ended without an image; an extra argument may have stopped it early: %w", err)
+	}
+	var artifacts map[string][]string
+	if err := json.Unmarshal(listing, &artifacts); err != nil {
+		return fmt.Errorf("native-image's %s: %w", artifactsFile, err)
+	}
+	libraries := cmp.Or(r.Outputs.Libraries, filepath.Dir(r.Outputs.Image))
+	destinations := map[string]string{}
+	for kind, dir := range map[string]string{
+		"jdk_libraries":      libraries,
+		"language_home":      libraries,
+		"language_resources": libraries,
+		"c_headers":          r.Outputs.Headers,
+		"import_libraries":   r.Outputs.Headers,
+		"debug_info":         r.Outputs.DebugInfo,
+	} {
+		for _, name := range artifacts[kind] {
+			destinations[name] = dir
+		}
+	}
+
+	image := r.imageName() + r.imageExtension()
+	err = moveInto(r.Outputs.Report, filepath.Join(scratch, argsFile))
+	files, unreadable := os.ReadDir(out)
+	for _, file := range files {
+		dir, listed := destinations[file.Name()]
+		if !listed {
+			dir = r.Outputs.Report
+		}
+		if file.Name() != image {
+			err = errors.Join(err, moveInto(dir, filepath.Join(out, file.Name())))
+		}
+	}
+	if err := errors.Join(err, unreadable); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(out, image), r.Outputs.Image)
+}
+
+// moveInto moves a file or directory into dir, in place of an earlier one. An empty dir drops it.
+func moveInto(dir, path string) error {
+	if dir == "" {
+		return nil
+	}
+	target := filepath.Join(dir, filepath.Base(path))
+	if err := errors.Join(os.MkdirAll(dir, 0o755), os.RemoveAll(target)); err != nil {
+		return err
+	}
+	return os.Rename(path, target)
+}

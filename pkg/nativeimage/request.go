@@ -1,0 +1,89 @@
+// Package nativeimage compiles a manifest and its class path with GraalVM's native-image.
+//
+// The builder runs in a scratch directory with a fixed environment. Its arguments name only paths
+// inside that directory, so they are the same on every machine.
+package nativeimage
+
+import (
+	"io"
+
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// Request describes one compile.
+type Request struct {
+	Manifest *aotv1.Manifest
+	// ClassPath is the one that Manifest was merged from.
+	ClassPath *classpath.Path
+	GraalVM   GraalVM
+	C         CToolchain
+	Options   Options
+	// Files are relative paths that ExtraArgs name. The builder finds them under the same paths.
+	Files   []string
+	Outputs Outputs
+	// Progress, if set, receives the builder's output as it is written.
+	Progress io.Writer
+}
+
+// GraalVM is an installation of the builder.
+type GraalVM struct {
+	// Driver is the path of the native-image program.
+	Driver string
+	// Version is such as "25.0.2".
+	Version string
+	// Distribution is "community", "oracle" or "mandrel". Empty means that it is not known.
+	Distribution string
+	// OS is "linux", "macos" or "windows", and CPU is "amd64" or "arm64".
+	OS, CPU string
+}
+
+// CToolchain probes the platform and links the image. Relative paths, in flags too, start at the
+// working directory.
+type CToolchain struct {
+	Compiler string
+	// Flags go to every call of the compiler, and LinkFlags after the image's libraries as well.
+	Flags, LinkFlags []string
+	// Environment holds KEY=VALUE entries that the compiler needs.
+	Environment []string
+	// Zlib is a static, position-independent zlib. Empty means the one that the linker finds.
+	Zlib string
+	// SkipCheck lets the builder use a compiler that it does not recognize.
+	SkipCheck bool
+}
+
+// Options are the choices that shape the image. The zero value gives a quick build.
+type Options struct {
+	SharedLibrary bool
+	// Optimization is what follows -O: "b" (the default), "s", "0", "1", "2" or "3".
+	Optimization string
+	Debug        bool
+	// March is the least capable CPU that runs the image. The default does not depend on the host.
+	March string
+	// GC is "serial", "epsilon" or "G1".
+	GC string
+	// MinHeapSize and MaxHeapSize are the image's defaults, such as "512m".
+	MinHeapSize, MaxHeapSize          string
+	URLProtocols, Locales, Monitoring []string
+	// SystemProperties are KEY=VALUE entries that code sees while the image is built.
+	SystemProperties []string
+	// Profiles are files for profile-guided optimization.
+	Profiles []string
+	// ExtraArgs go to native-image after all others.
+	ExtraArgs []string
+	// MemoryMB is what the builder may use in all. Zero means [DefaultMemoryMB].
+	MemoryMB int
+}
+
+// Outputs says where the results go. Only Image is required.
+type Outputs struct {
+	// Image is the executable or shared library.
+	Image string
+	// Libraries receives the JDK libraries that the image loads at run time. The default is the
+	// image's directory. On Linux it may also be a directory beside the image.
+	Libraries string
+	// Headers, DebugInfo and Report are directories. Files for one that is not given are dropped.
+	Headers, DebugInfo, Report string
+	// Log receives the builder's arguments and whole output, also when it fails.
+	Log string
+}

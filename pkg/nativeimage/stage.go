@@ -1,0 +1,88 @@
+package nativeimage
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+)
+
+// stage fills the scratch directory with everything that args name.
+func (r Request) stage(ctx context.Context, scratch string, args []string) ([]metadata.Note, error) {
+	for _, dir := range []string{homeDir, tempDir} {
+		if err := os.MkdirAll(filepath.Join(scratch, dir), 0o755); err != nil {
+			return nil, err
+		}
+	}
+	var notes []metadata.Note
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.Go(func() error {
+		major, err := metadata.MajorVersion(r.GraalVM.Version)
+		if err == nil {
+			notes, err = manifest.Export(r.Manifest, major, filepath.Join(scratch, metadataDir))
+		}
+		return err
+	})
+	group.Go(func() error { return hermetic.WriteArgFile(filepath.Join(scratch, argsFile), args) })
+	group.Go(func() error { return r.stageToolchain(scratch) })
+	// Entries are copied: the driver resolves links before it matches an exclusion.
+	for index, entry := range r.ClassPath.Entries() {
+		group.Go(func() error {
+			staged := filepath.Join(scratch, entryPath(index, entry.Name))
+			if err := os.MkdirAll(filepath.Dir(staged), 0o755); err != nil {
+				return err
+			}
+			return entry.Stage(ctx, staged)
+		})
+	}
+	for index, profile := range r.Options.Profiles {
+		group.Go(func() error { return link(profile, filepath.Join(scratch, profilePath(index))) })
+	}
+	for _, file := range r.Files {
+		group.Go(func() error { return link(file, filepath.Join(scratch, file)) })
+	}
+	err := group.Wait()
+	return notes, err
+}
+
+// environment is all that the builder sees. Its locale becomes the image's file name encoding.
+func (r Request) environment(scratch string) []string {
+	// After the compiler's own directory come those that Bazel gives to C actions, on which
+	// toolchains rely for the assembler, the linker or their wrapper scripts.
+	path := []string{filepath.Join(scratch, compilerDir)}
+	if r.GraalVM.OS != "windows" {
+		path = append(path, "/bin", "/usr/bin", "/usr/local/bin")
+	}
+	locale := hermetic.UTF8Locale
+	if r.GraalVM.OS == "macos" {
+		locale = "LC_ALL=en_US.UTF-8"
+	}
+	return append([]string{
+		"PATH=" + strings.Join(path, r.GraalVM.listSeparator()),
+		"HOME=" + filepath.Join(scratch, homeDir),
+		r.GraalVM.onWindows("TMP=", "TMPDIR=") + filepath.Join(scratch, tempDir),
+		locale,
+	}, r.C.Environment...)
+}
+
+func link(target, name string) error {
+	absolute, err := filepath.Abs(target)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(target); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return os.Symlink(absolute, name)
+}

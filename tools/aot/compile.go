@@ -1,0 +1,104 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
+	"github.com/rules-aot/rules_aot/pkg/nativeimage"
+)
+
+func newCompileCommand() *cobra.Command {
+	var (
+		r         nativeimage.Request
+		classPath classPathFlags
+		passEnv   []string
+	)
+	cmd := &cobra.Command{
+		Use:     "compile MANIFEST [flags] [-- NATIVE_IMAGE_ARGUMENT...]",
+		Short:   "Compile a manifest and its class path with native-image",
+		Example: `  aot compile app.pb --classpath app.jar:lib.jar --native-image "$GRAALVM_HOME/bin/native-image" --out app`,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if r.GraalVM.Driver == "" || r.Outputs.Image == "" {
+				return usageErrorf("--native-image and --out are required")
+			}
+			if r.Manifest, err = manifest.Load(args[0]); err != nil {
+				return err
+			}
+			if r.ClassPath, err = classPath.open(cmd.Context()); err != nil {
+				return err
+			}
+			if r.C.Compiler, err = exec.LookPath(r.C.Compiler); err != nil {
+				return err
+			}
+			for _, name := range passEnv {
+				if value, set := os.LookupEnv(name); set {
+					r.C.Environment = append(r.C.Environment, name+"="+value)
+				}
+			}
+			r.GraalVM.Version = r.Manifest.GetGraalvmVersion()
+			r.GraalVM.OS, r.GraalVM.CPU = strings.Replace(runtime.GOOS, "darwin", "macos", 1), runtime.GOARCH
+			r.Options.ExtraArgs = args[1:]
+			if caller(cmd) != diag.Bazel { // Bazel shows output only at the end, where the log serves better.
+				r.Progress = cmd.ErrOrStderr()
+			}
+			result, err := nativeimage.Compile(cmd.Context(), r)
+			if err == nil {
+				printLosses(cmd, result.Notes)
+			}
+			return err
+		},
+	}
+	classPath.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&r.GraalVM.Driver, "native-image", "", "the native-image `program` of the GraalVM version that the manifest was merged for")
+	flags.StringVar(&r.GraalVM.Distribution, "distribution", "", "the GraalVM's `kind`: community, oracle or mandrel")
+	flags.StringArrayVar(&r.Files, "file", nil, "a relative `path` that a native-image argument names")
+	flags.StringArrayVar(&passEnv, "cc-env", nil, "the `name` of an environment variable that the C compiler needs")
+	registerCToolchain(cmd, &r.C)
+	registerImageOptions(cmd, &r.Options)
+	registerOutputs(cmd, &r.Outputs)
+	return cmd
+}
+
+func registerCToolchain(cmd *cobra.Command, c *nativeimage.CToolchain) {
+	flags := cmd.Flags()
+	flags.StringVar(&c.Compiler, "cc", "cc", "the C `compiler`")
+	flags.StringArrayVar(&c.Flags, "cc-flag", nil, "a `flag` for the C compiler")
+	flags.StringArrayVar(&c.LinkFlags, "link-flag", nil, "a `flag` for the C compiler when it links")
+	flags.StringVar(&c.Zlib, "zlib", "", "a static zlib `archive` (default: the system's zlib)")
+	flags.BoolVar(&c.SkipCheck, "skip-cc-check", false, "use a C compiler that native-image does not recognize")
+}
+
+func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {
+	flags := cmd.Flags()
+	flags.BoolVar(&o.SharedLibrary, "shared", false, "build a shared library")
+	flags.StringVar(&o.Optimization, "optimization", "b", "the `level` that follows -O")
+	flags.BoolVar(&o.Debug, "debug", false, "write debug info")
+	flags.StringVar(&o.March, "march", "", "the least capable `CPU` that runs the image (default x86-64-v3 or armv8.1-a)")
+	flags.StringVar(&o.GC, "gc", "", "the garbage `collector`: serial, epsilon or G1")
+	flags.StringVar(&o.MinHeapSize, "min-heap-size", "", "the image's default minimum heap `size`")
+	flags.StringVar(&o.MaxHeapSize, "max-heap-size", "", "the image's default maximum heap `size`")
+	flags.StringArrayVar(&o.URLProtocols, "url-protocol", nil, "a URL `protocol` to include")
+	flags.StringArrayVar(&o.Locales, "locale", nil, "a `locale` to include")
+	flags.StringArrayVar(&o.Monitoring, "monitoring", nil, "a monitoring `feature` to include")
+	flags.StringArrayVar(&o.SystemProperties, "system-property", nil, "a `KEY=VALUE` that code sees at build time")
+	flags.StringArrayVar(&o.Profiles, "pgo-profile", nil, "a `file` for profile-guided optimization")
+	flags.IntVar(&o.MemoryMB, "memory", nativeimage.DefaultMemoryMB, "the `MB` that the builder may use")
+}
+
+func registerOutputs(cmd *cobra.Command, o *nativeimage.Outputs) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Image, "out", "", "the executable or shared library `file`")
+	flags.StringVar(&o.Libraries, "libraries", "", "a `directory` beside the image for JDK libraries (default: the image's own)")
+	flags.StringVar(&o.Headers, "headers", "", "a `directory` for a shared library's C headers")
+	flags.StringVar(&o.DebugInfo, "debug-info", "", "a `directory` for debug info")
+	flags.StringVar(&o.Report, "report", "", "a `directory` for the builder's arguments and reports")
+	flags.StringVar(&o.Log, "log", "", "a `file` for the builder's whole output")
+}
