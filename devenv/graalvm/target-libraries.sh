@@ -92,7 +92,7 @@ compile_glue() {
   symbols JVM_ "$nm" --undefined-only "$static"/*.a >"$work/wanted"
   {
     printf '#include <stdio.h>\n#include <stdlib.h>\n'
-    echo '#define STUB(f) void f(void) { fputs(#f " is not available in a native image\n", stderr); abort(); }'
+    printf '%s\n' '#define STUB(f) void f(void) { fputs(#f " is not available in a native image\n", stderr); abort(); }'
     symbols JVM_ "$nm" --defined-only "$work/jvm.o" | comm -23 "$work/wanted" - | sed 's/.*/STUB(&)/'
   } >"$work/stubs.c"
 

@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const noArgFiles = "--disable-@files"
+const (
+	noArgFiles = "--disable-@files"
+	blanks     = " \t\f\r\n"
+)
 
 // expandArgFiles replaces each @file with the file's arguments. Files do not nest.
 func (l *launcher) expandArgFiles(args []string) ([]string, error) {
@@ -35,7 +38,6 @@ func (l *launcher) expandArgFiles(args []string) ([]string, error) {
 // splitArgFile splits text by the rules of the java command's argument files, surprises included:
 // a line break ends a quoted argument, and a comment takes the unquoted text that it touches.
 func splitArgFile(text string) []string {
-	const blanks = " \t\f\r\n"
 	var args []string
 	var word strings.Builder
 	for text = strings.TrimLeft(text, blanks); text != ""; {
@@ -68,11 +70,11 @@ func readQuoted(word *strings.Builder, text string) string {
 		switch {
 		case !strings.HasPrefix(text, `\`):
 			return strings.TrimPrefix(text, quote)
-		case len(text) == 1:
-			word.Reset()
-			return ""
-		case text[1] == '\n' || text[1] == '\r':
-			text = strings.TrimLeft(text[1:], " \t\f\r\n")
+		case len(text) == 1 || text[1] == '\n' || text[1] == '\r':
+			// The quote goes on in the next line. If there is none, the argument is lost.
+			if text = strings.TrimLeft(text[1:], blanks); text == "" {
+				word.Reset()
+			}
 		default:
 			word.WriteByte(unescape(text[1]))
 			text = text[2:]

@@ -37,6 +37,9 @@ func (r *request) addEntry(entry string) error {
 	exists := err == nil
 	if !exists { // The java command allows that too.
 		path = resolve(r.workDir, entry)
+		if r.verbose {
+			r.warn("the class path entry %s does not exist", entry)
+		}
 	}
 	if !r.classPath.add(path) || !exists {
 		return nil

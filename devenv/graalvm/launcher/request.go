@@ -106,7 +106,7 @@ func (r *request) apply(args []string, origin string) error {
 	if err != nil {
 		return err
 	}
-	if args, err = closeUnlockScope(args); err != nil {
+	if args, err = r.closeUnlockScope(args); err != nil {
 		return err
 	}
 	for list := (&argList{rest: args, origin: origin}); len(list.rest) > 0; {
@@ -118,11 +118,14 @@ func (r *request) apply(args []string, origin string) error {
 }
 
 // closeUnlockScope keeps an unlocked scope from outliving its argument list.
-func closeUnlockScope(args []string) ([]string, error) {
+func (r *request) closeUnlockScope(args []string) ([]string, error) {
 	open := false
 	for _, arg := range args {
 		if arg == relock && !open {
 			return nil, fmt.Errorf("%s has no %s before it", relock, unlock)
+		}
+		if arg == unlock && open {
+			r.warn("%s is repeated", unlock)
 		}
 		open = arg == unlock || open && arg != relock
 	}
