@@ -90,7 +90,7 @@ install_metadata_repository() {
 
 write_launcher() {
   local module java_toolchains=rules_java~~toolchains~
-  echo 'block *' >downloader.cfg
+  printf 'allow 127.0.0.1\nblock *\n' >downloader.cfg
   cat >bazelrc <<END
 startup --output_user_root=$prefix/out
 startup --install_base=$install_base
@@ -108,6 +108,7 @@ common --extra_toolchains=@@${java_toolchains}local_jdk//:all
 common --extra_toolchains=@bazel_tools//tools/python:autodetecting_toolchain
 common --java_runtime_version=local_jdk --tool_java_runtime_version=local_jdk
 common --nojava_header_compilation
+common --jvmopt=-Dcom.google.testing.junit.runner.shouldInstallTestSecurityManager=false
 common --disk_cache=$prefix/disk-cache
 common --incompatible_strict_action_env
 END

@@ -45,7 +45,9 @@ def _edges(tree):
 
 def _maven_repository_impl(ctx):
     ctx.file("pom.xml", pom(ctx.attr.boms, ctx.attr.artifacts))
-    result = ctx.execute(["mvn", "-q", "-B", "validate"])
+
+    # The JDK that runs Bazel lacks the machine's certificates.
+    result = ctx.execute(["mvn", "-q", "-B", "validate"], environment = {"JAVA_HOME": ""})
     if result.return_code != 0:
         fail("mvn cannot resolve @{}:\n{}{}".format(ctx.name, result.stdout, result.stderr))
     artifacts = _resolved(ctx.read("list.txt"))

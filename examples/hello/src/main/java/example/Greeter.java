@@ -1,0 +1,5 @@
+package example;
+
+public interface Greeter {
+  String greet(String name);
+}
