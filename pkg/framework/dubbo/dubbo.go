@@ -1,0 +1,117 @@
+// Package dubbo is the AOT step of Apache Dubbo 3.3. It runs Dubbo's processor, and derives from the
+// class path the hints that the processor misses.
+package dubbo
+
+import (
+	"context"
+	_ "embed" // For the Java source.
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/framework"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+const (
+	name           = "dubbo"
+	group          = "org.apache.dubbo"
+	processorClass = group + ".aot.generate.AotProcessor"
+	// coreClass is in dubbo-common, which a library that only implements an extension also needs.
+	coreClass = group + ".common.extension.ExtensionLoader"
+	// runtimeClass is what every program that exports or calls a service has.
+	runtimeClass = group + ".config.bootstrap.DubboBootstrap"
+)
+
+//go:embed AdaptiveSources.java
+var adaptiveSourcesProgram []byte
+
+// RPC is the [framework.Framework] for programs that provide or call Dubbo services, with or without Spring.
+type RPC struct{}
+
+// Detect implements [framework.Framework].
+func (RPC) Detect(_ context.Context, request framework.Request) (*aotv1.FrameworkRun, error) {
+	runtime, present := request.ClassPath.FindClass(runtimeClass)
+	if !present {
+		return nil, nil
+	}
+	run := &aotv1.FrameworkRun{Framework: name, PropertyKeys: slices.Sorted(maps.Keys(request.Properties))}
+	if runtime.Entry.Coordinates.Group == group {
+		run.Version = runtime.Entry.Coordinates.Version
+	}
+	if err := checkArtifacts(request, runtime.Entry, run.Version); err != nil {
+		return nil, err
+	}
+	return run, nil
+}
+
+// Generate implements [framework.Framework].
+func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
+	tasks, taskCtx := errgroup.WithContext(ctx)
+	tasks.Go(func() error {
+		// The processor reads neither the main class nor the classes directory.
+		return w.Run(taskCtx, framework.Program{Main: processorClass, Args: []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"}})
+	})
+	tasks.Go(func() error {
+		derived, err := derive(taskCtx, w.Request.ClassPath)
+		if err != nil {
+			return err
+		}
+		for topic, hints := range derived.hints {
+			if err := w.WriteHints(topic, hints); err != nil {
+				return err
+			}
+		}
+		return generateAdaptive(taskCtx, w, derived.extensionPoints)
+	})
+	if err := tasks.Wait(); err != nil {
+		return err
+	}
+	hints, err := adaptiveHints(os.DirFS(w.Sources))
+	if err != nil {
+		return err
+	}
+	return w.WriteHints("adaptive", hints)
+}
+
+// generateAdaptive writes the adaptive classes of extension points that Dubbo's processor does not scan.
+func generateAdaptive(ctx context.Context, w *framework.Workspace, extensionPoints []string) error {
+	if len(extensionPoints) == 0 {
+		return nil
+	}
+	program := filepath.Join(w.Temp, "AdaptiveSources.java")
+	if err := os.WriteFile(program, adaptiveSourcesProgram, 0o600); err != nil {
+		return err
+	}
+	return w.Run(ctx, framework.Program{Main: program, Args: append([]string{w.Sources}, extensionPoints...)})
+}
+
+// adaptiveHints registers the generated classes. Dubbo's processor registers only those that it can
+// already load, which on a clean run is none.
+func adaptiveHints(sources fs.FS) ([]*aotv1.Hint, error) {
+	const required = group + ".rpc.Protocol$Adaptive"
+	var hints []*aotv1.Hint
+	complete := false
+	err := fs.WalkDir(sources, ".", func(file string, _ fs.DirEntry, err error) error {
+		if path, isSource := strings.CutSuffix(file, ".java"); isSource {
+			class := strings.ReplaceAll(path, "/", ".")
+			hints, complete = append(hints, extensionHint(class)), complete || class == required
+		}
+		return err
+	})
+	if err == nil && !complete {
+		err = &diag.Error{
+			ID:      "dubbo-no-adaptive",
+			Message: fmt.Sprintf("Dubbo's processor did not generate %s, without which no service starts", required),
+			Fix:     "use Dubbo's jars as published: the processor skips class directories, and jars that list no directories",
+		}
+	}
+	return hints, err
+}

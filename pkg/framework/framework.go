@@ -1,0 +1,103 @@
+// Package framework runs the ahead-of-time step of a Java framework and packs its output as one jar
+// that has the same bytes every time.
+//
+// A framework implements [Framework]; [Process] does the rest. See packages spring and dubbo.
+package framework
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"time"
+
+	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/fixes"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// DefaultTimeout is the time limit for each JVM unless the request sets one.
+const DefaultTimeout = 10 * time.Minute
+
+// Framework is one framework's AOT step.
+type Framework interface {
+	// Detect returns the record of the step that the request needs, or nil if it needs none.
+	// It reports the faults that it can see without a JVM.
+	Detect(ctx context.Context, request Request) (*aotv1.FrameworkRun, error)
+	// Generate fills the workspace's output directories. It is called only if Detect returned a record.
+	Generate(ctx context.Context, workspace *Workspace) error
+}
+
+// Request is everything that an AOT step may depend on.
+type Request struct {
+	ClassPath *classpath.Path
+	// JavaHome is the JDK that runs the step. Its Java version should be that of the image.
+	JavaHome string
+	// GraalVM is the version that will compile the output, such as "25.0.2".
+	GraalVM string
+	// MainClass is empty for a shared library.
+	MainClass string
+	// Profiles are the framework's profiles or environments to build for, in order.
+	Profiles []string
+	// Properties become system properties of the step's JVMs.
+	Properties map[string]string
+	// DisabledFixes lists the IDs of known fixes to turn off.
+	DisabledFixes []string
+	// Timeout limits each JVM. Zero means [DefaultTimeout].
+	Timeout time.Duration
+	// Log, if set, receives all that each JVM printed, once it has ended.
+	Log io.Writer
+}
+
+// Process runs the framework's step and replaces the file out with a jar of its output, which goes
+// first on the class path. If the request needs no such step, the jar is empty and no JVM starts.
+// On an error, out is left as it was.
+func Process(ctx context.Context, framework Framework, request Request, out string) error {
+	files, err := generate(ctx, framework, request)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(out, 0o644, func(w io.Writer) error { return classpath.WriteJar(w, files) })
+}
+
+func generate(ctx context.Context, framework Framework, request Request) (files map[string][]byte, err error) {
+	fixProperties, err := propertiesOfFixes(request)
+	if err != nil {
+		return nil, err
+	}
+	run, err := framework.Detect(ctx, request)
+	if run == nil || err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp("", "aot-process-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	workspace, err := newWorkspace(ctx, request, run.GetFramework(), scratch, fixProperties)
+	if err != nil {
+		return nil, err
+	}
+	if err := framework.Generate(ctx, workspace); err != nil {
+		return nil, err
+	}
+	if err := workspace.compile(ctx); err != nil {
+		return nil, err
+	}
+	return workspace.collect(run)
+}
+
+func propertiesOfFixes(request Request) (map[string]string, error) {
+	query := fixes.Query{GraalVM: request.GraalVM, Disabled: request.DisabledFixes}
+	for _, entry := range request.ClassPath.Entries() {
+		query.Artifacts = append(query.Artifacts, entry.Coordinates)
+	}
+	matches, err := fixes.Builtin().Select(query)
+	properties := map[string]string{}
+	for _, match := range matches {
+		maps.Copy(properties, match.ProcessProperties)
+	}
+	return properties, err
+}

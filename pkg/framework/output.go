@@ -1,0 +1,142 @@
+package framework
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+const (
+	// RunFile is the entry of the jar that records the step, as the JSON form of [aotv1.FrameworkRun].
+	RunFile = "META-INF/aot/process.json"
+
+	metadataDir = "META-INF/native-image/"
+	// losslessVersion is the GraalVM whose files can hold every hint as it is.
+	losslessVersion = 25
+)
+
+// WriteHints adds hints to the output, in META-INF/native-image/FRAMEWORK/topic. The topic shows in the
+// manifest as their origin. Use each topic once.
+func (w *Workspace) WriteHints(topic string, hints []*aotv1.Hint) error {
+	files, err := canonicalFiles(hints)
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(w.Resources, metadataDir, w.name, topic)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func canonicalFiles(hints []*aotv1.Hint) (map[string][]byte, error) {
+	exported, err := metadata.Export(metadata.Union(hints...), losslessVersion)
+	if err != nil {
+		return nil, err
+	}
+	return exported.Files, nil
+}
+
+// collect returns the files of the jar.
+func (w *Workspace) collect(run *aotv1.FrameworkRun) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, dir := range []string{w.Resources, w.Classes} {
+		names, err := listFiles(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := errors.Join(w.refuseScratchPath(name, files[name]), w.sortMetadata(files, name)); err != nil {
+			return nil, err
+		}
+	}
+	record, err := canonicalJSON(run)
+	files[RunFile] = record
+	return files, err
+}
+
+// listFiles returns sorted, slash-separated names. A processor may have deleted dir.
+func listFiles(dir string) ([]string, error) {
+	var names []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return names, err
+}
+
+// refuseScratchPath stops an executable that would use a directory which is gone by the time it runs.
+func (w *Workspace) refuseScratchPath(name string, content []byte) error {
+	// The last element is random and plain ASCII, so no escaping or choice of separator hides it.
+	if !bytes.Contains(content, []byte(filepath.Base(w.root))) {
+		return nil
+	}
+	return &diag.Error{
+		ID:       "build-path-in-output",
+		Position: diag.Position{Entry: name},
+		Message:  w.name + ": the generated code holds a temporary directory of the build, from user.home, user.dir, java.io.tmpdir or a class path location",
+		Fix:      "read the path at run time, or give its run-time value with --property",
+		BazelFix: "read the path at run time, or give its run-time value in properties",
+	}
+}
+
+// sortMetadata rewrites a file in canonical order if it is GraalVM metadata, and drops it if it says nothing.
+func (w *Workspace) sortMetadata(files map[string][]byte, name string) error {
+	kind, isMetadata := metadata.KindOf(path.Base(name))
+	if !isMetadata || !strings.HasPrefix(name, metadataDir) {
+		return nil
+	}
+	hints, err := metadata.Parse(kind, files[name], diag.Position{Source: "output of " + w.name, Entry: name})
+	if err != nil {
+		return err
+	}
+	sorted, err := canonicalFiles(hints)
+	if err != nil {
+		return err
+	}
+	if files[name] = sorted[path.Base(name)]; files[name] == nil {
+		delete(files, name)
+	}
+	return nil
+}
+
+// canonicalJSON removes the random spaces that protojson adds.
+func canonicalJSON(run *aotv1.FrameworkRun) ([]byte, error) {
+	unstable, err := protojson.Marshal(run)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record the AOT step: %w", err)
+	}
+	var stable bytes.Buffer
+	err = json.Indent(&stable, unstable, "", "  ")
+	return append(stable.Bytes(), '\n'), err
+}

@@ -1,0 +1,165 @@
+// Package spring is the AOT step of Spring Boot 3 and 4.
+package spring
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/framework"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+const (
+	name             = "spring"
+	applicationClass = "org.springframework.boot.SpringApplication"
+	processorClass   = "org.springframework.boot.SpringApplicationAotProcessor"
+	profilesKey      = "spring.profiles.active"
+	// topic stands for the artifact in the name of the metadata directory.
+	topic = "processor"
+	// modernGraalVM installs exit handlers and defers unsupported elements by itself, and Boot 4 needs it.
+	modernGraalVM = 25
+)
+
+// Boot is the [framework.Framework] for Spring Boot applications. A program that has Spring on its class
+// path and starts no SpringApplication needs no step, and neither does a shared library.
+type Boot struct{}
+
+// Detect implements [framework.Framework].
+func (Boot) Detect(ctx context.Context, request framework.Request) (*aotv1.FrameworkRun, error) {
+	boot, present := request.ClassPath.FindClass(applicationClass)
+	if !present || request.MainClass == "" {
+		return nil, nil
+	}
+	if starts, err := startsApplication(ctx, request.ClassPath, request.MainClass); !starts || err != nil {
+		return nil, err
+	}
+	if err := errors.Join(checkVersions(request, boot.Entry), refuseDevtools(request.ClassPath), checkSettings(request)); err != nil {
+		return nil, err
+	}
+	return &aotv1.FrameworkRun{
+		Framework:    name,
+		Version:      bootVersion(boot.Entry),
+		MainClass:    request.MainClass,
+		Profiles:     request.Profiles,
+		PropertyKeys: slices.Sorted(maps.Keys(request.Properties)),
+	}, nil
+}
+
+// Generate implements [framework.Framework].
+func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
+	program := framework.Program{
+		Main: processorClass,
+		Args: []string{w.Request.MainClass, w.Sources, w.Resources, w.Classes, name, topic},
+	}
+	if len(w.Request.Profiles) > 0 {
+		// An application argument would be lost by a main that does not forward its arguments.
+		program.Properties = map[string]string{profilesKey: strings.Join(w.Request.Profiles, ",")}
+	}
+	if err := w.Run(ctx, program); err != nil {
+		return err
+	}
+	return rewriteBuilderOptions(w)
+}
+
+// rewriteBuilderOptions takes out of Spring's native-image.properties the main class, which is the
+// compile stage's to give, and the options that only draw a warning.
+func rewriteBuilderOptions(w *framework.Workspace) error {
+	file := filepath.Join(w.Resources, "META-INF", "native-image", name, topic, "native-image.properties")
+	content, err := os.ReadFile(file)
+	if errors.Is(err, os.ErrNotExist) { // The processor writes this file last.
+		return &diag.Error{
+			ID:      "process-failed",
+			Message: fmt.Sprintf("spring: %s ended the JVM before the AOT step was done", w.Request.MainClass),
+			Fix:     "let the exception that SpringApplication.run throws at build time leave main, and do not call System.exit before it",
+		}
+	}
+	if err != nil {
+		return err
+	}
+	options := keptOptions(string(content), isModern(w.Request.GraalVM))
+	if len(options) == 0 {
+		return os.Remove(file)
+	}
+	return os.WriteFile(file, []byte("Args = "+strings.Join(options, " ")+"\n"), 0o600)
+}
+
+func keptOptions(properties string, modern bool) []string {
+	return slices.DeleteFunc(strings.Fields(properties), func(word string) bool {
+		switch word {
+		case "Args", "=", `\`, "--no-fallback":
+			return true
+		case "--install-exit-handlers", "--report-unsupported-elements-at-runtime":
+			return modern
+		}
+		return strings.HasPrefix(word, "-H:Class=")
+	})
+}
+
+// isModern counts an unknown version as modern.
+func isModern(graalVM string) bool {
+	major, err := metadata.MajorVersion(graalVM)
+	return err != nil || major >= modernGraalVM
+}
+
+func bootVersion(entry *classpath.Entry) string {
+	if entry.Coordinates.Artifact == "spring-boot" {
+		return entry.Coordinates.Version
+	}
+	return ""
+}
+
+func checkVersions(request framework.Request, boot *classpath.Entry) error {
+	fault := &diag.Error{ID: "spring-version", Position: boot.Position("")}
+	_, hasProcessor := request.ClassPath.FindClass(processorClass)
+	switch version := bootVersion(boot); {
+	case !hasProcessor:
+		fault.Message, fault.Fix = "this Spring Boot has no AOT step", "use Spring Boot 3 or later"
+	case version != "" && !strings.HasPrefix(version, "3.") && !isModern(request.GraalVM):
+		fault.Message = fmt.Sprintf("Spring Boot %s does not start in an executable from GraalVM %s", version, request.GraalVM)
+		fault.Fix = fmt.Sprintf("use GraalVM %d or later", modernGraalVM)
+	default:
+		return nil
+	}
+	return fault
+}
+
+func refuseDevtools(path *classpath.Path) error {
+	devtools, present := path.FindClass("org.springframework.boot.devtools.restart.Restarter")
+	if !present {
+		return nil
+	}
+	return &diag.Error{
+		ID:       "spring-devtools",
+		Position: devtools.Entry.Position(""),
+		Message:  "spring-boot-devtools restarts the application in a new class loader, which a native executable cannot do",
+		Fix:      "take it off the class path",
+		BazelFix: "remove org.springframework.boot:spring-boot-devtools from the deps that lead here, and add it to a java_binary for development",
+	}
+}
+
+func checkSettings(request framework.Request) error {
+	fault := func(message, fix string) error {
+		return &diag.Error{ID: "spring-settings", Message: message, Fix: fix}
+	}
+	for _, profile := range request.Profiles {
+		if strings.TrimSpace(profile) == "" || strings.Contains(profile, ",") {
+			return fault(fmt.Sprintf("%q is not the name of one profile", profile), "list each profile by itself")
+		}
+	}
+	if _, set := request.Properties[profilesKey]; set && len(request.Profiles) > 0 {
+		return fault("both profiles and the property "+profilesKey+" are set", "remove the property")
+	}
+	if _, set := request.Properties["spring.aot.enabled"]; set {
+		return fault("spring.aot.enabled makes the AOT step look for its own output", "remove the property; the executable needs none")
+	}
+	return nil
+}

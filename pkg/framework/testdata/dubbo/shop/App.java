@@ -1,0 +1,36 @@
+package shop;
+
+import java.math.BigDecimal;
+import java.util.List;
+import org.apache.dubbo.common.URL;
+import org.apache.dubbo.config.annotation.DubboReference;
+import org.apache.dubbo.config.spring.context.annotation.EnableDubbo;
+import org.apache.dubbo.rpc.model.ApplicationModel;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+/** Provides Orders, and calls it over loopback. */
+@SpringBootApplication
+@EnableDubbo
+public class App {
+  @DubboReference(url = "tri://127.0.0.1:50052?serialization=fastjson2", scope = "remote")
+  Orders orders;
+
+  public static void main(String[] args) throws Exception {
+    var orders = SpringApplication.run(App.class, args).getBean(App.class).orders;
+    var order = orders.place(List.of(new Orders.Item("tea", new BigDecimal("1.50")))).content().get(0);
+    System.out.println("placed " + order.status + " " + order.groups.get("all").get(0).price + " " + order.extras[0].sku);
+    System.out.println("paid " + orders.pay(7).get());
+    for (var items : List.of(List.<Orders.Item>of(), List.of(new Orders.Item("rare", BigDecimal.ONE)))) {
+      try {
+        orders.place(items);
+      } catch (Orders.OutOfStock | IllegalArgumentException e) {
+        System.out.println("caught " + e);
+      }
+    }
+    var model = ApplicationModel.defaultModel();
+    var url = URL.valueOf("test://x");
+    System.out.println("tax " + model.getAdaptiveExtension(Tax.class).percent(url));
+    Runtime.getRuntime().halt(0); // Dubbo's own shutdown waits for seconds.
+  }
+}

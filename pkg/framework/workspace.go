@@ -1,0 +1,205 @@
+package framework
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/diag"
+)
+
+// stagingLimit is how many class path entries are copied at once.
+const stagingLimit = 8
+
+// quickStart suits a JVM that lives for seconds: neither C2 nor a concurrent collector pays off.
+// Bytecode verification stays on, since it decides which optional classes load.
+var quickStart = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"}
+
+// Workspace is the scratch directory of one step. Its methods are safe for concurrent use.
+type Workspace struct {
+	Request Request
+	// Sources, Resources and Classes are the output directories, as absolute paths. The Java files in
+	// Sources are compiled into Classes; the jar holds Resources and Classes.
+	Sources, Resources, Classes string
+	// Temp is a directory for files that are no output.
+	Temp string
+
+	name          string
+	root          string
+	java          string
+	classPath     []string
+	fixProperties map[string]string
+	logLock       sync.Mutex
+}
+
+func newWorkspace(ctx context.Context, request Request, name, scratch string, fixProperties map[string]string) (*Workspace, error) {
+	java, err := findJava(request.JavaHome)
+	if err != nil {
+		return nil, err
+	}
+	// The JVM reports real paths, and collect looks for the root in what it wrote.
+	root, err := filepath.Abs(scratch)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Request: request, name: name, root: root, java: java, fixProperties: fixProperties}
+	w.Sources, w.Resources, w.Classes, w.Temp = w.path("sources"), w.path("resources"), w.path("classes"), w.path("tmp")
+	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("args")} {
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			return nil, err
+		}
+	}
+	return w, errors.Join(w.writeHosts(), w.stageClassPath(ctx))
+}
+
+func findJava(home string) (string, error) {
+	java, err := filepath.Abs(filepath.Join(home, "bin", "java"))
+	if err == nil {
+		java, err = exec.LookPath(java) // Adds ".exe" on Windows.
+	}
+	if home == "" || err != nil {
+		return "", &diag.Error{
+			ID:       "no-jdk",
+			Message:  fmt.Sprintf("the Java home %q has no bin/java", home),
+			Fix:      "set GRAALVM_HOME, or pass --java-home",
+			BazelFix: "list bin/java in the jdk_srcs of the graalvm_toolchain",
+			Cause:    err,
+		}
+	}
+	return java, nil
+}
+
+func (w *Workspace) path(name string) string { return filepath.Join(w.root, name) }
+
+// writeHosts replaces DNS, so that no result depends on a name server or waits for one.
+func (w *Workspace) writeHosts() error {
+	host, err := os.Hostname()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(w.path("hosts"), []byte("127.0.0.1 localhost "+host+"\n"), 0o600)
+}
+
+// stageClassPath copies the entries, which unpacks nested jars and keeps users' paths from the JVM.
+func (w *Workspace) stageClassPath(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(stagingLimit)
+	for _, entry := range w.Request.ClassPath.Entries() {
+		staged := filepath.Join(w.path("lib"), strings.ReplaceAll(entry.Name, string(filepath.ListSeparator), "_"))
+		w.classPath = append(w.classPath, staged)
+		group.Go(func() error { return entry.Stage(ctx, staged) })
+	}
+	return group.Wait()
+}
+
+// Program is a Java program to run on the request's class path.
+type Program struct {
+	// Main is a class name, or the path of a Java source file.
+	Main string
+	Args []string
+	// Properties are system properties. They override the request's, which override known fixes'.
+	Properties map[string]string
+}
+
+// Run runs a program in an empty directory, with a fixed environment, locale and time zone, a private
+// home and no name resolution. A failure is a [diag.Error] that gives its cause and not the whole log.
+func (w *Workspace) Run(ctx context.Context, program Program) error {
+	properties := map[string]string{}
+	for _, layer := range []map[string]string{w.fixProperties, w.Request.Properties, program.Properties} {
+		maps.Copy(properties, layer)
+	}
+	args := append([]string{"-cp", joinPaths(w.classPath), program.Main}, program.Args...)
+	log, err := w.runJava(ctx, properties, args)
+	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))
+}
+
+// compile compiles the generated sources, which may refer to generated classes.
+func (w *Workspace) compile(ctx context.Context) error {
+	names, err := listFiles(w.Sources)
+	if len(names) == 0 || err != nil {
+		return err
+	}
+	args := []string{
+		"--module", "jdk.compiler/com.sun.tools.javac.Main",
+		"-proc:none", "-parameters", "-nowarn", "-encoding", "UTF-8", "-Xmaxerrs", "3",
+		// With no source path, javac would also compile the sources that it finds in jars.
+		"-sourcepath", w.Sources,
+		"-cp", joinPaths(append([]string{w.Classes}, w.classPath...)),
+		"-d", w.Classes,
+	}
+	for _, name := range names {
+		args = append(args, filepath.Join(w.Sources, name))
+	}
+	log, err := w.runJava(ctx, nil, args)
+	return w.explain(err, "generated-code", "the generated code does not compile", lastLines(log))
+}
+
+func joinPaths(paths []string) string { return strings.Join(paths, string(filepath.ListSeparator)) }
+
+// runJava returns the end of what the JVM printed.
+func (w *Workspace) runJava(ctx context.Context, properties map[string]string, args []string) (string, error) {
+	argFile, err := os.CreateTemp(w.path("args"), "")
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(argFile.Close(), hermetic.WriteArgFile(argFile.Name(), append(w.jvmOptions(properties), args...))); err != nil {
+		return "", err
+	}
+	var log tail
+	err = hermetic.Command{
+		Path:    w.java,
+		Args:    []string{"@" + argFile.Name()},
+		Env:     []string{hermetic.UTF8Locale, "TZ=UTC", "HOME=" + w.path("home"), "TMPDIR=" + w.Temp},
+		Dir:     w.path("work"),
+		Output:  &log,
+		Timeout: w.timeout(),
+	}.Run(ctx)
+	if w.Request.Log != nil {
+		w.logLock.Lock()
+		defer w.logLock.Unlock()
+		_, _ = w.Request.Log.Write(log) // A lost log must not fail the step.
+	}
+	return string(log), err
+}
+
+func (w *Workspace) jvmOptions(given map[string]string) []string {
+	properties := map[string]string{
+		"user.home":          w.path("home"),
+		"java.io.tmpdir":     w.Temp,
+		"jdk.net.hosts.file": w.path("hosts"),
+		"user.name":          "aot",
+		"user.language":      "en",
+		"user.country":       "US",
+		"user.timezone":      "UTC",
+		"file.encoding":      "UTF-8",
+		"stdout.encoding":    "UTF-8",
+		"stderr.encoding":    "UTF-8",
+		"line.separator":     "\n",
+		"java.awt.headless":  "true",
+		// Properties.store writes this in place of the time.
+		"java.properties.date": "Generated",
+	}
+	maps.Copy(properties, given)
+	options := slices.Clone(quickStart)
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		options = append(options, "-D"+key+"="+properties[key])
+	}
+	return options
+}
+
+func (w *Workspace) timeout() time.Duration { return cmp.Or(w.Request.Timeout, DefaultTimeout) }
