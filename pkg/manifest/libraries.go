@@ -90,7 +90,7 @@ func (m *merger) applyRepository(ctx context.Context) ([]task, error) {
 		case repository.NearestOlder, repository.NearestNewer:
 			untested = append(untested, fmt.Sprintf("%s uses %s", selection.Coordinates, selection.MetadataVersion))
 		case repository.NoSuitableVersion:
-			untested = append(untested, fmt.Sprintf("%s gets none", selection.Coordinates))
+			untested = slices.Insert(untested, 0, fmt.Sprintf("%s gets none", selection.Coordinates))
 		}
 		m.recordSelection(selection)
 		for _, name := range selection.Files {
@@ -103,9 +103,9 @@ func (m *merger) applyRepository(ctx context.Context) ([]task, error) {
 	if len(untested) > 0 {
 		m.warnings = append(m.warnings, &diag.Error{
 			ID:       "untested-metadata",
-			Message:  "the repository has no metadata that was tested with these versions: " + strings.Join(untested, ", "),
-			Fix:      "choose for each with --repository-pin or --repository-exclude",
-			BazelFix: "choose for each with metadata_pins or metadata_excludes",
+			Message:  "the repository has no metadata that was tested with these versions: " + Abridge(untested),
+			Fix:      "see each match with aot explain, and choose with --repository-pin or --repository-exclude",
+			BazelFix: "see each match with aot explain on the manifest, and choose with metadata_pins or metadata_excludes",
 		})
 	}
 	return tasks, err

@@ -189,10 +189,8 @@ func (m *merger) assemble() {
 		origins := []uint32{indexes[c.origin]}
 		for _, hint := range c.hints {
 			hint.Origins = origins
-			if doubt := metadata.Doubt(hint); doubt != "" && c.origin.kind != aotv1.Origin_KIND_REPOSITORY {
-				m.warnings = append(m.warnings, &diag.Error{ID: "doubtful-hint", Position: c.at, Message: doubt})
-			}
 		}
+		m.warnings = append(m.warnings, c.doubts()...)
 		all, c.hints = append(all, c.hints...), nil
 		if c.properties != nil {
 			c.properties.Origin = origins[0]
@@ -210,6 +208,24 @@ func (m *merger) assemble() {
 		record.MergedFiles = slices.Compact(record.MergedFiles)
 		slices.SortFunc(record.HiddenFiles, func(a, b *aotv1.HiddenFile) int { return strings.Compare(a.GetPath(), b.GetPath()) })
 	}
+}
+
+// doubts warns of what GraalVM would misread in the user's files. In those of libraries, only a
+// pattern is worth a warning, since its export differs from it.
+func (c *contribution) doubts() []*diag.Error {
+	editable := c.origin.kind == aotv1.Origin_KIND_HINT_FILE || c.jar != nil && c.jar.Own
+	var warnings []*diag.Error
+	told := map[string]bool{"": true}
+	for _, hint := range c.hints {
+		if !editable && hint.GetPattern() == nil {
+			continue
+		}
+		if doubt := metadata.Doubt(hint); !told[doubt] {
+			told[doubt] = true
+			warnings = append(warnings, &diag.Error{ID: "doubtful-hint", Position: c.at, Message: doubt})
+		}
+	}
+	return warnings
 }
 
 func (m *merger) recordOrigins() map[origin]uint32 {

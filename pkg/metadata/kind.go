@@ -39,9 +39,6 @@ const (
 	Root = "META-INF/native-image/"
 	// ClassDataDirectory lies beside a [PredefinedClasses] file and holds the classes' bytes.
 	ClassDataDirectory = "agent-extracted-predefined-classes"
-	// DiscoveredJSON is a regular expression, for Java and Go, that matches the end of the path of
-	// each JSON file that GraalVM finds in a class path entry.
-	DiscoveredJSON = `/META-INF/native-image/(.*/)?(reachability-metadata|(jni|reflect|resource|proxy|serialization(-deny)?|predefined-classes)-config)\.json$`
 )
 
 // Limits on one file.
@@ -109,15 +106,11 @@ func unsupportedVersion(version string) error {
 	}
 }
 
-// CheckSize refuses a file of more than [MaxFileSize] bytes.
-func CheckSize(size int64, at diag.Position) error {
-	if size <= MaxFileSize {
-		return nil
-	}
+func tooLarge(limit int, at diag.Position) error {
 	return &diag.Error{
 		ID:       "limit-exceeded",
 		Position: at,
-		Message:  fmt.Sprintf("the file is larger than the limit of %d MiB", MaxFileSize>>20),
+		Message:  fmt.Sprintf("the file is larger than the limit of %d MiB", limit>>20),
 		Fix:      "split it into several files",
 	}
 }

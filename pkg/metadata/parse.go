@@ -17,8 +17,8 @@ const (
 // which are at [ClassDataPath]. Like GraalVM it reads plain UTF-8 only: pass a user's file through
 // [Decode] first. An error is a [*diag.Error] with at, a line and a column.
 func Parse(kind Kind, content []byte, at diag.Position) ([]*aotv1.Hint, error) {
-	if err := CheckSize(int64(len(content)), at); err != nil {
-		return nil, err
+	if len(content) > MaxFileSize {
+		return nil, tooLarge(MaxFileSize, at)
 	}
 	r := reader{source: source{text: string(content), at: at}, kind: kind}
 	if root := parseJSON(&r.source); r.fault == nil {

@@ -61,8 +61,7 @@ func ParseUserProperties(content []byte, at diag.Position) (*aotv1.PropertiesFil
 
 func parseProperties(content []byte, at diag.Position, forDriver bool) (*aotv1.PropertiesFile, error) {
 	if len(content) > MaxPropertiesSize {
-		message := fmt.Sprintf("the file is larger than the limit of %d MiB", MaxPropertiesSize>>20)
-		return nil, &diag.Error{ID: "limit-exceeded", Position: at, Message: message}
+		return nil, tooLarge(MaxPropertiesSize, at)
 	}
 	p := propertiesParser{source: source{text: string(content), at: at}, latin1: forDriver || !utf8.Valid(content)}
 	if zero := strings.IndexByte(p.text, 0); zero >= 0 {

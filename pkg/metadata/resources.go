@@ -129,25 +129,3 @@ func MatchesResource(hint *aotv1.Hint, path string) bool {
 	matched, err := regexp.MatchString("^(?:"+regex+")$", strings.TrimPrefix(path, "/"))
 	return err == nil && matched
 }
-
-// Doubt says why GraalVM would not read hint as its author meant it, or returns "".
-func Doubt(hint *aotv1.Hint) string {
-	if pattern := hint.GetPattern().GetRegex(); hasStrayColon(pattern) && !readAsGlob(pattern) {
-		module, _, _ := strings.Cut(pattern, ":")
-		return "GraalVM reads `" + module + "` in the pattern `" + pattern + "` as a module, so it is exported with " + classPathModule + ": in front"
-	}
-	verbatim := hint.GetVerbatim()
-	path := verbatim.GetPath()
-	if len(path) != 1 || isRemark(path) || path[0] == "$schema" {
-		return ""
-	}
-	if Kind(verbatim.GetFile()) == Unified {
-		switch path[0] {
-		case "resources":
-			return `GraalVM skips an item of "resources" without "glob" or "bundle": ` + verbatim.GetJson()
-		case "reflection", "jni", "serialization":
-			return ""
-		}
-	}
-	return `GraalVM does not know the key "` + path[0] + `" at the top of ` + verbatim.GetFile()
-}
