@@ -12,3 +12,5 @@ require (
 	golang.org/x/text v0.44.0
 	google.golang.org/protobuf v1.36.12
 )
+
+require golang.org/x/tools v0.52.0 // indirect

@@ -85,7 +85,10 @@ func explanationText(e *manifest.Explanation, summary bool) string {
 			cmp.Or(match.Directory, "nothing"), match.Match, prefixed(": ", match.Detail))
 	}
 	for _, fix := range e.Fixes {
-		heading := map[bool]string{false: "Known fixes", true: "Known fixes that are turned off"}[fix.Disabled]
+		heading := "Known fixes"
+		if fix.Disabled {
+			heading += " that are turned off"
+		}
 		p.linef(heading, "%s, for %s", fix.ID, fix.Artifact)
 		p.linef(heading, "  %s%s", fix.Reason, prefixed(" ", fix.Link))
 	}
@@ -99,7 +102,7 @@ func explanationText(e *manifest.Explanation, summary bool) string {
 }
 
 func (p *page) summary(e *manifest.Explanation) {
-	p.linef("Manifest", "%s on the class path, for GraalVM %s%s", count(len(e.ClassPath), "jar"), e.GraalVM, prefixed(", main class ", e.MainClass))
+	p.linef("Manifest", "%s, for GraalVM %s%s", count(len(e.ClassPath), "jar or directory", "jars and directories"), e.GraalVM, prefixed(", main class ", e.MainClass))
 	for _, run := range e.Frameworks {
 		p.linef("Frameworks", "%s%s%s%s", run.Name, prefixed(" ", run.Version),
 			prefixed("; profiles ", strings.Join(run.Profiles, ", ")), prefixed("; properties ", strings.Join(run.PropertyKeys, ", ")))
@@ -154,9 +157,9 @@ func prefixed(prefix, text string) string {
 	return prefix + text
 }
 
-func count(n int, noun string) string {
+func count(n int, one, many string) string {
 	if n == 1 {
-		return "1 " + noun
+		return "1 " + one
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d %s", n, many)
 }

@@ -66,6 +66,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		printError(root, err)
 		return exitFailure
 	}
+	if len(args) == 0 {
+		fmt.Fprint(stderr, root.UsageString())
+		return exitUsage
+	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {

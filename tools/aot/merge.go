@@ -64,7 +64,7 @@ func printMerged(cmd *cobra.Command, output format, path string, result *manifes
 	}
 	printWarnings(cmd, result.Warnings)
 	if caller(cmd) != diag.Bazel { // Bazel shows an action's output as if it were a problem.
-		cmd.Printf("%s: %s from %s\n", path, count(len(m.GetHints()), "hint"), count(len(m.GetOrigins()), "origin"))
+		cmd.Printf("%s: %s from %s\n", path, count(len(m.GetHints()), "hint", "hints"), count(len(m.GetOrigins()), "origin", "origins"))
 	}
 	return nil
 }

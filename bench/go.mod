@@ -1,0 +1,3 @@
+module github.com/rules-aot/rules_aot/bench
+
+go 1.26.0
