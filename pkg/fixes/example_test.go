@@ -19,5 +19,7 @@ func ExampleCatalog_Select() {
 	for _, match := range matches {
 		fmt.Println(match.ID, "for", match.Matched[0])
 	}
-	// Output: fastjson2-run-time-init for com.alibaba.fastjson2:fastjson2:2.0.56
+	// Output:
+	// fastjson2-records for com.alibaba.fastjson2:fastjson2:2.0.56
+	// fastjson2-run-time-init for com.alibaba.fastjson2:fastjson2:2.0.56
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/maven"
 )
 
-//go:embed data/*.json
+//go:embed data
 var builtin embed.FS
 
 // Fix is one record.
@@ -40,6 +40,10 @@ type Fix struct {
 	BuilderOptions []string `json:"builder_options"`
 	// ProcessProperties are system properties for the JVMs that run frameworks' AOT steps.
 	ProcessProperties map[string]string `json:"process_properties"`
+	// Framework names the AOT step whose jar gets Files, if the program has that step.
+	Framework string `json:"framework"`
+	// Files are Java sources to compile, and resources. They are the directory beside the record's file.
+	Files fs.FS `json:"-"`
 }
 
 // Catalog is a list of fixes.
@@ -70,6 +74,11 @@ func load(files fs.FS) (Catalog, error) {
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&catalog[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if catalog[i].Framework != "" {
+			if catalog[i].Files, err = fs.Sub(files, strings.TrimSuffix(name, ".json")); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return catalog, nil

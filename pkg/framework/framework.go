@@ -8,13 +8,11 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"os"
 	"time"
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
-	"github.com/rules-aot/rules_aot/pkg/fixes"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -63,7 +61,7 @@ func Process(ctx context.Context, framework Framework, request Request, out stri
 }
 
 func generate(ctx context.Context, framework Framework, request Request) (files map[string][]byte, err error) {
-	fixProperties, err := propertiesOfFixes(request)
+	inForce, err := selectFixes(request)
 	if err != nil {
 		return nil, err
 	}
@@ -76,28 +74,18 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	workspace, err := newWorkspace(ctx, request, run.GetFramework(), scratch, fixProperties)
+	workspace, err := newWorkspace(ctx, request, run.GetFramework(), scratch, inForce)
 	if err != nil {
 		return nil, err
 	}
 	if err := framework.Generate(ctx, workspace); err != nil {
 		return nil, err
 	}
+	if err := workspace.addFilesOfFixes(); err != nil {
+		return nil, err
+	}
 	if err := workspace.compile(ctx); err != nil {
 		return nil, err
 	}
 	return workspace.collect(run)
-}
-
-func propertiesOfFixes(request Request) (map[string]string, error) {
-	query := fixes.Query{GraalVM: request.GraalVM, Disabled: request.DisabledFixes}
-	for _, entry := range request.ClassPath.Entries() {
-		query.Artifacts = append(query.Artifacts, entry.Coordinates)
-	}
-	matches, err := fixes.Builtin().Select(query)
-	properties := map[string]string{}
-	for _, match := range matches {
-		maps.Copy(properties, match.ProcessProperties)
-	}
-	return properties, err
 }

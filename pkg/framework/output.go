@@ -11,7 +11,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
@@ -36,16 +35,19 @@ func (w *Workspace) WriteHints(topic string, hints []*aotv1.Hint) error {
 	if err != nil {
 		return err
 	}
-	dir := filepath.Join(w.Resources, metadataDir, w.name, topic)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
+		if err := writeFile(filepath.Join(w.Resources, metadataDir, w.name, topic, name), content); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func writeFile(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o600)
 }
 
 func canonicalFiles(hints []*aotv1.Hint) (map[string][]byte, error) {
@@ -112,8 +114,8 @@ func (w *Workspace) refuseScratchPath(name string, content []byte) error {
 
 // sortMetadata rewrites a file in canonical order if it is GraalVM metadata, and drops it if it says nothing.
 func (w *Workspace) sortMetadata(files map[string][]byte, name string) error {
-	kind, isMetadata := metadata.KindOf(path.Base(name))
-	if !isMetadata || !strings.HasPrefix(name, metadataDir) {
+	kind, isMetadata := metadata.Discovered(name)
+	if !isMetadata || kind == metadata.Properties {
 		return nil
 	}
 	hints, err := metadata.Parse(kind, files[name], diag.Position{Source: "output of " + w.name, Entry: name})

@@ -18,6 +18,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/fixes"
 )
 
 // stagingLimit is how many class path entries are copied at once.
@@ -36,15 +37,15 @@ type Workspace struct {
 	// Temp is a directory for files that are no output.
 	Temp string
 
-	name          string
-	root          string
-	java          string
-	classPath     []string
-	fixProperties map[string]string
-	logLock       sync.Mutex
+	name      string
+	root      string
+	java      string
+	classPath []string
+	fixes     []fixes.Match
+	logLock   sync.Mutex
 }
 
-func newWorkspace(ctx context.Context, request Request, name, scratch string, fixProperties map[string]string) (*Workspace, error) {
+func newWorkspace(ctx context.Context, request Request, name, scratch string, inForce []fixes.Match) (*Workspace, error) {
 	java, err := findJava(request.JavaHome)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func newWorkspace(ctx context.Context, request Request, name, scratch string, fi
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Request: request, name: name, root: root, java: java, fixProperties: fixProperties}
+	w := &Workspace{Request: request, name: name, root: root, java: java, fixes: inForce}
 	w.Sources, w.Resources, w.Classes, w.Temp = w.path("sources"), w.path("resources"), w.path("classes"), w.path("tmp")
 	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("args")} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
@@ -120,9 +121,11 @@ type Program struct {
 // home and no name resolution. A failure is a [diag.Error] that gives its cause and not the whole log.
 func (w *Workspace) Run(ctx context.Context, program Program) error {
 	properties := map[string]string{}
-	for _, layer := range []map[string]string{w.fixProperties, w.Request.Properties, program.Properties} {
-		maps.Copy(properties, layer)
+	for _, fix := range w.fixes {
+		maps.Copy(properties, fix.ProcessProperties)
 	}
+	maps.Copy(properties, w.Request.Properties)
+	maps.Copy(properties, program.Properties)
 	args := append([]string{"-cp", joinPaths(w.classPath), program.Main}, program.Args...)
 	log, err := w.runJava(ctx, properties, args)
 	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))

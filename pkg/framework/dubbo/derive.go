@@ -31,6 +31,7 @@ func derive(ctx context.Context, path *classpath.Path) (derived, error) {
 			"lookups":    s.lookupHints(annotated),
 			"extensions": s.extensionHints(),
 			"services":   serviceHints(services),
+			"settings":   s.settingsHints(),
 			"payloads":   s.payloadHints(services),
 		},
 		extensionPoints: s.extensionPoints(annotated),

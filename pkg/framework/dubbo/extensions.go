@@ -35,6 +35,10 @@ func (s *scanner) extensionHints() []*aotv1.Hint {
 		}
 		for _, file := range lists {
 			hints = append(hints, resource(file))
+			// Dubbo reads a list under a com.alibaba name only if it finds that interface.
+			if point := path.Base(file); s.has(point) {
+				hints = append(hints, reflection(point, &aotv1.TypeAccess{}))
+			}
 			for _, line := range s.lines(entry, file) {
 				class := strings.TrimSpace(line[strings.IndexByte(line, '=')+1:])
 				// The processor knows which of Dubbo's own have their optional dependencies.

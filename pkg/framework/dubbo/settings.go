@@ -1,0 +1,50 @@
+package dubbo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/classfile"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// versionFile is where Dubbo reads the release that it announces to its peers.
+const versionFile = "META-INF/dubbo-versions/dubbo-common"
+
+// settingsHints keeps Dubbo from silently ignoring settings. It merges configuration classes field by
+// field, and finds groups such as dubbo.protocol.triple by the @Nested on a field.
+func (s *scanner) settingsHints() []*aotv1.Hint {
+	var queue []string
+	for _, entry := range s.path.Entries() {
+		for _, class := range entry.Classes(group + ".config.") {
+			if strings.HasSuffix(class, "Config") && slices.Contains(s.supertypes(class), group+".config.AbstractConfig") {
+				queue = append(queue, class)
+			}
+		}
+	}
+	hints := []*aotv1.Hint{resource(versionFile)}
+	for i := 0; i < len(queue); i++ {
+		hints = append(hints, reflection(queue[i], &aotv1.TypeAccess{AllDeclaredFields: new(true)}))
+		for _, nested := range nestedGroups(s.class(queue[i])) {
+			if s.has(nested) && !slices.Contains(queue, nested) {
+				queue, hints = append(queue, nested), append(hints, extensionHint(nested))
+			}
+		}
+	}
+	return hints
+}
+
+func nestedGroups(class *classfile.Class) []string {
+	if class == nil {
+		return nil
+	}
+	var groups []string
+	for _, field := range class.Fields {
+		if _, nested := field.Annotations.Find(group + ".config.support.Nested"); nested {
+			if declared, err := field.Type(); err == nil {
+				groups = append(groups, declared.Name)
+			}
+		}
+	}
+	return groups
+}
