@@ -55,7 +55,8 @@ func (m *merger) applyExclusions() error {
 	var faults []error
 	for _, exclusion := range slices.Compact(slices.Sorted(slices.Values(m.Exclusions))) {
 		artifact, file, oneFile := strings.Cut(exclusion, "!")
-		matched := false
+		artifact, optional := strings.CutSuffix(artifact, ifPresent)
+		matched := optional && len(byName[artifact]) == 0
 		var available []string
 		for _, entry := range byName[artifact] {
 			names := shipped(entry)

@@ -77,20 +77,16 @@ func (m *merger) applyRepository(ctx context.Context) ([]task, error) {
 	if m.Repository == nil {
 		return nil, nil
 	}
-	selections, err := m.Repository.Select(ctx, m.ClassPath, m.RepositoryOptions)
-	var (
-		tasks    []task
-		untested []string
-		queued   = map[string]bool{}
-	)
+	options, err := m.repositoryOptions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	selections, err := m.Repository.Select(ctx, m.ClassPath, options)
+	var tasks []task
+	queued := map[string]bool{}
 	for _, selection := range selections {
-		switch selection.Match {
-		case repository.NotListed, repository.Unidentified:
+		if selection.Match == repository.NotListed || selection.Match == repository.Unidentified {
 			continue
-		case repository.NearestOlder, repository.NearestNewer:
-			untested = append(untested, fmt.Sprintf("%s uses %s", selection.Coordinates, selection.MetadataVersion))
-		case repository.NoSuitableVersion:
-			untested = slices.Insert(untested, 0, fmt.Sprintf("%s gets none", selection.Coordinates))
 		}
 		m.recordSelection(selection)
 		for _, name := range selection.Files {
@@ -99,14 +95,6 @@ func (m *merger) applyRepository(ctx context.Context) ([]task, error) {
 				tasks = append(tasks, m.repositoryTask(selection, name, kind))
 			}
 		}
-	}
-	if len(untested) > 0 {
-		m.warnings = append(m.warnings, &diag.Error{
-			ID:       "untested-metadata",
-			Message:  "the repository has no metadata that was tested with these versions: " + Abridge(untested),
-			Fix:      "see each match with aot explain, and choose with --repository-pin or --repository-exclude",
-			BazelFix: "see each match with aot explain on the manifest, and choose with metadata_pins or metadata_excludes",
-		})
 	}
 	return tasks, err
 }

@@ -34,7 +34,8 @@ type Request struct {
 	// GraalVM is a version such as "25.0.2".
 	GraalVM string
 
-	Repository        *repository.Repository
+	Repository *repository.Repository
+	// In RepositoryOptions and Exclusions, "group:artifact?" means "if the artifact is present".
 	RepositoryOptions repository.Options
 
 	// Exclusions hide what jars ship. Each is "group:artifact" or a jar's file name, optionally
@@ -215,6 +216,12 @@ func (m *merger) assemble() {
 func (c *contribution) doubts() []*diag.Error {
 	editable := c.origin.kind == aotv1.Origin_KIND_HINT_FILE || c.jar != nil && c.jar.Own
 	var warnings []*diag.Error
+	for _, key := range slices.Sorted(maps.Keys(c.properties.GetOthers())) {
+		driverReads := c.jar != nil && slices.Contains([]string{"ImageName", "ProvidedHostedOptions", "ForceOnModulePath"}, key)
+		if editable && !driverReads {
+			warnings = append(warnings, &diag.Error{ID: "doubtful-hint", Position: c.at, Message: fmt.Sprintf("the key %q has no effect here", key), Fix: "give options in Args or JavaArgs"})
+		}
+	}
 	told := map[string]bool{"": true}
 	for _, hint := range c.hints {
 		if !editable && hint.GetPattern() == nil {

@@ -50,6 +50,8 @@ func TestExclusions(t *testing.T) {
 
 	for exclusion, want := range map[string]string{
 		"g:lib":                     "P",
+		"g:lib?!jni-config.json":    "PAB",
+		"g:absent?":                 "JPAB",
 		"plain.jar":                 "JAB",
 		"g:lib!reflect-config.json": "JP",
 		"g:lib!" + root + "a/reflect-config.json": "JPB",
@@ -62,6 +64,7 @@ func TestExclusions(t *testing.T) {
 	}
 	for exclusion, want := range map[string]string{
 		"g:li":              "no class path entry has",
+		"g:lib?!typo.json":  "it ships only",
 		"bare.jar":          "it ships no metadata",
 		"g:lib!config.json": "it ships only",
 		"g:lib!":            "it ships only",
@@ -233,6 +236,11 @@ func TestDoubtfulHintsAreReportedOnce(t *testing.T) {
 	}
 	wantError(t, warnings[0], "GraalVM reads `(?` in the pattern `(?:a|b)` as a module")
 	wantError(t, warnings[1], `jni-config.json: GraalVM ignores the key "allDeclaredMethod"`)
+}
+
+func TestMisspeltPropertyIsReported(t *testing.T) {
+	warnings := merge(t, manifest.Request{HintFiles: hintDirs(t, files{"native-image.properties": "args = -x"})}).Warnings
+	wantError(t, warnings[0], `the key "args" has no effect`)
 }
 
 func TestMergeStopsWhenCancelled(t *testing.T) {

@@ -68,7 +68,7 @@ func parseProperties(content []byte, at diag.Position, forDriver bool) (*aotv1.P
 		p.fail(zero, "the file is binary or UTF-16", "save it as UTF-8 without a byte order mark")
 	}
 	file := &aotv1.PropertiesFile{}
-	var argsOffsets []int
+	var argsOffsets, javaArgsOffsets []int
 	argsOffset := -1
 	for p.fault == nil && p.skipToKey() {
 		offset := p.next
@@ -78,7 +78,7 @@ func parseProperties(content []byte, at diag.Position, forDriver bool) (*aotv1.P
 			file.Args, argsOffsets = value.words()
 			argsOffset = offset
 		case "JavaArgs":
-			file.JavaArgs, _ = value.words()
+			file.JavaArgs, javaArgsOffsets = value.words()
 		case "ï»¿Args", "ï»¿JavaArgs":
 			p.fail(offset, "a byte order mark hides the first key from GraalVM", "save the file without one")
 		default:
@@ -91,20 +91,25 @@ func parseProperties(content []byte, at diag.Position, forDriver bool) (*aotv1.P
 	if forDriver && argsOffset >= 0 && len(file.Args) == 0 {
 		p.fail(argsOffset, "GraalVM refuses an empty Args", "remove the key")
 	}
-	for i := 0; i < len(file.Args); i += 1 + valueCount(file.Args[i]) {
-		if word := file.Args[i]; !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "@") {
-			p.fail(argsOffsets[i], fmt.Sprintf("the word %#q in Args is not an option", word), "remove the space before it: Args is split at white space, and quotes mean nothing")
-		} else if i+valueCount(word) >= len(file.Args) {
-			p.fail(argsOffsets[i], word+" in Args lacks its value", "")
-		}
-	}
+	p.checkOptions("Args", file.Args, argsOffsets)
+	p.checkOptions("JavaArgs", file.JavaArgs, javaArgsOffsets)
 	if p.fault != nil {
 		return nil, p.fault
 	}
 	return file, nil
 }
 
-// valueCount says how many of the following words belong to a driver option.
+func (p *propertiesParser) checkOptions(key string, words []string, offsets []int) {
+	for i := 0; i < len(words); i += 1 + valueCount(words[i]) {
+		if word := words[i]; !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "@") {
+			p.fail(offsets[i], fmt.Sprintf("the word %#q in %s is not an option", word, key), "write options without spaces: the value is split at white space, and quotes mean nothing")
+		} else if i+valueCount(word) >= len(words) {
+			p.fail(offsets[i], fmt.Sprintf("%s in %s lacks its value", word, key), "")
+		}
+	}
+}
+
+// valueCount says how many of the following words belong to an option of the driver or the JVM.
 func valueCount(option string) int {
 	if option == "--exclude-config" {
 		return 2
@@ -112,6 +117,7 @@ func valueCount(option string) int {
 	if slices.Contains([]string{
 		"--add-exports", "--add-opens", "--add-reads", "--add-modules", "--limit-modules", "--enable-native-access",
 		"-cp", "-classpath", "--class-path", "-p", "--module-path", "-m", "--module", "-jar", "-o", "--configurations-path", "--emit",
+		"--patch-module", "--upgrade-module-path",
 	}, option) {
 		return 1
 	}

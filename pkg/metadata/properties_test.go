@@ -34,6 +34,7 @@ func TestParsePropertiesRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		`Args = -Dx="a b"`:        "1:15: the word `b\"` in Args is not an option",
 		"Args = -a, \\\n  b.C":    "2:3: the word `b.C` in Args is not an option",
+		`JavaArgs = "-Xss2m"`:     "1:12: the word `\"-Xss2m\"` in JavaArgs is not an option",
 		"\nArgs =":                "2:1: GraalVM refuses an empty Args",
 		"Args = --add-opens":      "1:8: --add-opens in Args lacks its value",
 		`Args = -Dx=C:\users`:     `1:14: \u needs four hexadecimal digits`,
