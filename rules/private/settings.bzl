@@ -49,7 +49,16 @@ SETTING_ATTRS = _SETTINGS | {
     ),
 }
 
+def _if_present(selector):
+    """Marks `group:artifact[!file]` as no error in an image without that artifact."""
+    artifact, mark, file = selector.partition("!")
+    return artifact.removesuffix("?") + "?" + mark + file
+
 def _combine(name, inherited, own):
+    if name == "metadata_pins":
+        inherited = {_if_present(artifact): version for artifact, version in inherited.items()}
+    elif name in ("exclude_metadata", "metadata_excludes"):
+        inherited = [_if_present(selector) for selector in inherited]
     if type(own) == "list":
         return inherited + own
     if type(own) == "dict":
