@@ -40,9 +40,10 @@ type Fix struct {
 	BuilderOptions []string `json:"builder_options"`
 	// ProcessProperties are system properties for the JVMs that run frameworks' AOT steps.
 	ProcessProperties map[string]string `json:"process_properties"`
-	// Framework names the AOT step whose jar gets Files, if the program has that step.
+	// Framework names the AOT step that gets Files, if the program has that step.
 	Framework string `json:"framework"`
-	// Files are Java sources to compile, and resources. They are the directory beside the record's file.
+	// Files are Java sources to compile, and resources, from the directory beside the record's file.
+	// Those under output/ go into the step's jar; those under processor/ only onto its class path.
 	Files fs.FS `json:"-"`
 }
 

@@ -44,7 +44,7 @@ func (w *Workspace) explain(err error, id, what, cause string) error {
 	case errors.Is(err, hermetic.ErrTimeout):
 		fault.ID = "process-timeout"
 		fault.Message = fmt.Sprintf("%s: the AOT step did not end within %v", w.name, w.timeout())
-		fault.Fix = "the step runs your code up to the framework's start: make threads started by then daemons, and wait for nothing there"
+		fault.Fix = "the step runs your code up to the framework's start: it must not wait for anything there, such as a server"
 	case errors.As(err, &exit):
 		cause = strings.ReplaceAll(cause, w.root+string(filepath.Separator), "")
 		fault.Message = fmt.Sprintf("%s: %s (%v):\n    %s\n ", w.name, what, exit, strings.ReplaceAll(cause, "\n", "\n    "))
@@ -66,16 +66,23 @@ func exceptionIn(log string) string {
 		switch {
 		case match != nil:
 			isCause, message = match[1] != "", []string{match[1] + match[2]}
-		case strings.HasPrefix(line, "\tat "):
+		case strings.HasPrefix(line, "\tat ") || strings.HasPrefix(line, "\t... "):
+			isFrame := line[1] == 'a'
 			if message != nil {
 				if !isCause {
 					trace = nil
 				}
-				trace, message, frames = append(trace, message...), nil, nil
+				// A cause that shares all its frames with its wrapper lists none.
+				if isFrame {
+					frames = nil
+				}
+				trace, message = append(trace, message...), nil
 			}
-			frames, linesAfter = append(frames, "  "+line[1:]), 0
+			if linesAfter = 0; isFrame {
+				frames = append(frames, "  "+line[1:])
+			}
 		case strings.HasPrefix(line, "\t") || line == "":
-			// Suppressed exceptions and "... 12 more".
+			// Suppressed exceptions.
 		case message != nil && len(message) < shownLines:
 			message = append(message, line)
 		default:

@@ -1,6 +1,8 @@
 package framework
 
 import (
+	"context"
+	"errors"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -16,13 +18,23 @@ func selectFixes(request Request) ([]fixes.Match, error) {
 	return fixes.Builtin().Select(query)
 }
 
-// addFilesOfFixes adds the sources and resources that known fixes have for this framework.
-func (w *Workspace) addFilesOfFixes() error {
+// extendProcessor puts on the class path what known fixes add to the step itself.
+func (w *Workspace) extendProcessor(ctx context.Context) error {
+	sources, classes := w.path("fix-sources"), w.path("fix-classes")
+	if err := w.writeFilesOfFixes("processor", sources, classes); err != nil {
+		return err
+	}
+	w.classPath = append(w.classPath, classes)
+	return w.compile(ctx, sources, classes)
+}
+
+// writeFilesOfFixes copies one part of the files that known fixes have for this framework.
+func (w *Workspace) writeFilesOfFixes(part, sources, resources string) error {
 	for _, fix := range w.fixes {
 		if fix.Framework != w.name {
 			continue
 		}
-		err := fs.WalkDir(fix.Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		err := fs.WalkDir(fix.Files, part, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
 			}
@@ -30,13 +42,13 @@ func (w *Workspace) addFilesOfFixes() error {
 			if err != nil {
 				return err
 			}
-			dir := w.Resources
+			dir := resources
 			if path.Ext(name) == ".java" {
-				dir = w.Sources
+				dir = sources
 			}
-			return writeFile(filepath.Join(dir, name), content)
+			return writeFile(filepath.Join(dir, name[len(part):]), content)
 		})
-		if err != nil {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

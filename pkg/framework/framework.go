@@ -78,13 +78,16 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err != nil {
 		return nil, err
 	}
+	if err := workspace.extendProcessor(ctx); err != nil {
+		return nil, err
+	}
 	if err := framework.Generate(ctx, workspace); err != nil {
 		return nil, err
 	}
-	if err := workspace.addFilesOfFixes(); err != nil {
+	if err := workspace.writeFilesOfFixes("output", workspace.Sources, workspace.Resources); err != nil {
 		return nil, err
 	}
-	if err := workspace.compile(ctx); err != nil {
+	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes); err != nil {
 		return nil, err
 	}
 	return workspace.collect(run)

@@ -34,22 +34,17 @@ type Workspace struct {
 	// Sources, Resources and Classes are the output directories, as absolute paths. The Java files in
 	// Sources are compiled into Classes; the jar holds Resources and Classes.
 	Sources, Resources, Classes string
-	// Temp is a directory for files that are no output.
+	// Temp is the programs' temporary directory, and a place for other files that are no output.
 	Temp string
 
 	name      string
 	root      string
-	java      string
 	classPath []string
 	fixes     []fixes.Match
 	logLock   sync.Mutex
 }
 
 func newWorkspace(ctx context.Context, request Request, name, scratch string, inForce []fixes.Match) (*Workspace, error) {
-	java, err := findJava(request.JavaHome)
-	if err != nil {
-		return nil, err
-	}
 	// The JVM reports real paths, and collect looks for the root in what it wrote.
 	root, err := filepath.Abs(scratch)
 	if err == nil {
@@ -58,7 +53,7 @@ func newWorkspace(ctx context.Context, request Request, name, scratch string, in
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Request: request, name: name, root: root, java: java, fixes: inForce}
+	w := &Workspace{Request: request, name: name, root: root, fixes: inForce}
 	w.Sources, w.Resources, w.Classes, w.Temp = w.path("sources"), w.path("resources"), w.path("classes"), w.path("tmp")
 	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("args")} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
@@ -110,9 +105,11 @@ func (w *Workspace) stageClassPath(ctx context.Context) error {
 
 // Program is a Java program to run on the request's class path.
 type Program struct {
-	// Main is a class name, or the path of a Java source file.
+	// Main is the main class.
 	Main string
-	Args []string
+	// Source, if set, is the Java source of Main, a class in no package. The JVM compiles it as it starts.
+	Source []byte
+	Args   []string
 	// Properties are system properties. They override the request's, which override known fixes'.
 	Properties map[string]string
 }
@@ -126,14 +123,20 @@ func (w *Workspace) Run(ctx context.Context, program Program) error {
 	}
 	maps.Copy(properties, w.Request.Properties)
 	maps.Copy(properties, program.Properties)
+	if program.Source != nil {
+		program.Main = filepath.Join(w.path("programs"), program.Main+".java")
+		if err := writeFile(program.Main, program.Source); err != nil {
+			return err
+		}
+	}
 	args := append([]string{"-cp", joinPaths(w.classPath), program.Main}, program.Args...)
 	log, err := w.runJava(ctx, properties, args)
 	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))
 }
 
-// compile compiles the generated sources, which may refer to generated classes.
-func (w *Workspace) compile(ctx context.Context) error {
-	names, err := listFiles(w.Sources)
+// compile compiles a directory of sources, which may refer to what classes already holds.
+func (w *Workspace) compile(ctx context.Context, sources, classes string) error {
+	names, err := listFiles(sources)
 	if len(names) == 0 || err != nil {
 		return err
 	}
@@ -141,12 +144,12 @@ func (w *Workspace) compile(ctx context.Context) error {
 		"--module", "jdk.compiler/com.sun.tools.javac.Main",
 		"-proc:none", "-parameters", "-nowarn", "-encoding", "UTF-8", "-Xmaxerrs", "3",
 		// With no source path, javac would also compile the sources that it finds in jars.
-		"-sourcepath", w.Sources,
-		"-cp", joinPaths(append([]string{w.Classes}, w.classPath...)),
-		"-d", w.Classes,
+		"-sourcepath", sources,
+		"-cp", joinPaths(append([]string{classes}, w.classPath...)),
+		"-d", classes,
 	}
 	for _, name := range names {
-		args = append(args, filepath.Join(w.Sources, name))
+		args = append(args, filepath.Join(sources, name))
 	}
 	log, err := w.runJava(ctx, nil, args)
 	return w.explain(err, "generated-code", "the generated code does not compile", lastLines(log))
@@ -156,6 +159,10 @@ func joinPaths(paths []string) string { return strings.Join(paths, string(filepa
 
 // runJava returns the end of what the JVM printed.
 func (w *Workspace) runJava(ctx context.Context, properties map[string]string, args []string) (string, error) {
+	java, err := findJava(w.Request.JavaHome)
+	if err != nil {
+		return "", err
+	}
 	argFile, err := os.CreateTemp(w.path("args"), "")
 	if err != nil {
 		return "", err
@@ -165,7 +172,7 @@ func (w *Workspace) runJava(ctx context.Context, properties map[string]string, a
 	}
 	var log tail
 	err = hermetic.Command{
-		Path:    w.java,
+		Path:    java,
 		Args:    []string{"@" + argFile.Name()},
 		Env:     []string{hermetic.UTF8Locale, "TZ=UTC", "HOME=" + w.path("home"), "TMPDIR=" + w.Temp},
 		Dir:     w.path("work"),

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -86,11 +85,7 @@ func generateAdaptive(ctx context.Context, w *framework.Workspace, extensionPoin
 	if len(extensionPoints) == 0 {
 		return nil
 	}
-	program := filepath.Join(w.Temp, "AdaptiveSources.java")
-	if err := os.WriteFile(program, adaptiveSourcesProgram, 0o600); err != nil {
-		return err
-	}
-	return w.Run(ctx, framework.Program{Main: program, Args: append([]string{w.Sources}, extensionPoints...)})
+	return w.Run(ctx, framework.Program{Main: "AdaptiveSources", Source: adaptiveSourcesProgram, Args: append([]string{w.Sources}, extensionPoints...)})
 }
 
 // adaptiveHints registers the generated classes. Dubbo's processor registers only those that it can

@@ -3,6 +3,7 @@ package spring
 
 import (
 	"context"
+	_ "embed" // For the Java source.
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +29,9 @@ const (
 	// modernGraalVM installs exit handlers and defers unsupported elements by itself, and Boot 4 needs it.
 	modernGraalVM = 25
 )
+
+//go:embed OrderedProcessor.java
+var orderedProcessor []byte
 
 // Boot is the [framework.Framework] for Spring Boot applications. A program that has Spring on its class
 // path and starts no SpringApplication needs no step, and neither does a shared library.
@@ -57,8 +61,9 @@ func (Boot) Detect(ctx context.Context, request framework.Request) (*aotv1.Frame
 // Generate implements [framework.Framework].
 func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 	program := framework.Program{
-		Main: processorClass,
-		Args: []string{w.Request.MainClass, w.Sources, w.Resources, w.Classes, name, topic},
+		Main:   "OrderedProcessor",
+		Source: orderedProcessor,
+		Args:   []string{w.Request.MainClass, w.Sources, w.Resources, w.Classes, name, topic},
 	}
 	if len(w.Request.Profiles) > 0 {
 		// An application argument would be lost by a main that does not forward its arguments.

@@ -10,7 +10,7 @@ import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Profile;
 
-/** Does not forward its arguments, and has CGLIB proxies of a configuration class and of a bean. */
+/** Does not forward its arguments, leaves a thread running, and has CGLIB proxies. */
 @SpringBootApplication
 @EnableCaching
 public class App {
@@ -62,6 +62,7 @@ public class App {
   }
 
   public static void main(String[] args) {
+    new java.util.Timer(); // Its thread is no daemon.
     var context = SpringApplication.run(App.class);
     var prices = context.getBean(Prices.class);
     System.out.printf(
@@ -70,5 +71,6 @@ public class App {
         context.containsBean("modeOnly"),
         context.containsBean("leaked"),
         prices.price("a") == prices.price("a"));
+    System.exit(0);
   }
 }
