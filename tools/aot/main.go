@@ -28,6 +28,8 @@ func subcommands() []*cobra.Command {
 		newExportCommand(),
 		newExplainCommand(),
 		newCompileCommand(),
+		newSBOMCommand(),
+		newDiffCommand(),
 	}
 }
 
@@ -78,6 +80,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(stderr, "error: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
+	case errors.Is(err, errReported):
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "error: interrupted")
 	default:
@@ -102,6 +105,9 @@ func expandParamFile(args []string) ([]string, error) {
 	}
 	return expanded, nil
 }
+
+// errReported ends a subcommand with exit code 1 after it has printed its findings.
+var errReported = errors.New("findings were reported")
 
 // usageError is a wrong command line, as opposed to wrong input.
 type usageError struct{ error }
