@@ -5,8 +5,10 @@ load(
     _NativeConfigInfo = "NativeConfigInfo",
     _NativeHintsInfo = "NativeHintsInfo",
     _NativeImageInfo = "NativeImageInfo",
+    _NativeImageSetInfo = "NativeImageSetInfo",
 )
 
 NativeConfigInfo = _NativeConfigInfo
 NativeHintsInfo = _NativeHintsInfo
 NativeImageInfo = _NativeImageInfo
+NativeImageSetInfo = _NativeImageSetInfo

@@ -2,11 +2,13 @@ package nativeimage
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
@@ -23,17 +25,27 @@ func Arguments(r Request) ([]string, error) {
 	if err := r.validate(); err != nil {
 		return nil, err
 	}
+	if merged, err := metadata.MajorVersion(r.Manifest.GetGraalvmVersion()); err == nil && merged != major {
+		return nil, &diag.Error{
+			ID:       "graalvm-changed",
+			Message:  fmt.Sprintf("the manifest has the known fixes of GraalVM %d, and the builder is %s", merged, r.GraalVM.Version),
+			Fix:      "merge again with --graalvm " + r.GraalVM.Version,
+			BazelFix: "use one major version of GraalVM on all platforms",
+		}
+	}
 	// A jar's own options take effect at -cp and the last value wins, so ours follow it.
-	return slices.Concat(
+	args := slices.Concat(
 		r.classPathArguments(),
 		manifest.DriverArguments(r.Manifest),
 		r.imageArguments(major),
 		r.optionArguments(),
 		r.toolchainArguments(),
+		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
-		r.experimentalArguments(),
+		scratchArguments(r.experimentalArguments()...),
 		r.Options.ExtraArgs,
-	), nil
+	)
+	return args, nil
 }
 
 // classPathArguments hide the metadata in the entries, so that the manifest alone speaks for them.
@@ -73,9 +85,15 @@ func (r Request) imageArguments(major int) []string {
 
 func (r Request) optionArguments() []string {
 	o := r.Options
-	args := []string{"-O" + cmp.Or(o.Optimization, "b"), "-march=" + cmp.Or(o.March, defaultMarch[r.GraalVM.CPU])}
+	args := []string{"-O" + cmp.Or(o.Optimization, "b"), "-march=" + cmp.Or(o.March, defaultMarch[r.targetCPU()])}
 	if o.Debug {
 		args = append(args, "-g")
+	}
+	if o.Link == Static {
+		args = append(args, "--static", "--libc=musl")
+	}
+	if o.Instrument {
+		args = append(args, "--pgo-instrument")
 	}
 	var profiles []string
 	for index := range o.Profiles {
@@ -101,18 +119,27 @@ func (r Request) optionArguments() []string {
 }
 
 func (r Request) experimentalArguments() []string {
-	args := []string{
-		"--color=never",
-		"-J-Djava.io.tmpdir=" + tempDir,
-		"-H:+UnlockExperimentalVMOptions",
-		"-H:TempDirectory=" + tempDir,
-		"-H:+GenerateBuildArtifactsFile",
-		"-H:BuildOutputJSONFile=" + outputDir + "/" + statisticsFile,
-	}
+	args := []string{"-H:+GenerateBuildArtifactsFile", "-H:BuildOutputJSONFile=" + outputDir + "/" + statisticsFile}
 	if r.C.SkipCheck {
 		args = append(args, "-H:-CheckToolchain")
 	}
-	return append(args, "-H:-UnlockExperimentalVMOptions")
+	if r.Options.Link == MostlyStatic { // GraalVM 21 has no --static-nolibc.
+		args = append(args, "-H:+StaticExecutableWithDynamicLibC")
+	}
+	if r.isCross() {
+		args = append(args, "-H:CAPCacheDir="+probesDir)
+	}
+	return args
+}
+
+// scratchArguments keep the builder's temporary files in the scratch directory, and unlock the
+// given options.
+func scratchArguments(experimental ...string) []string {
+	return slices.Concat(
+		[]string{"--color=never", "-J-Djava.io.tmpdir=" + tempDir, "-H:+UnlockExperimentalVMOptions", "-H:TempDirectory=" + tempDir},
+		experimental,
+		[]string{"-H:-UnlockExperimentalVMOptions"},
+	)
 }
 
 func (r Request) memoryMB() int { return cmp.Or(r.Options.MemoryMB, DefaultMemoryMB) }

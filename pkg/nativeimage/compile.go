@@ -27,28 +27,35 @@ type Result struct {
 
 // Compile runs native-image and delivers its outputs. If the builder fails, the error is a
 // [*diag.Error] with the cause and its fix, and only the log is written.
-func Compile(ctx context.Context, r Request) (_ *Result, err error) {
+func Compile(ctx context.Context, r Request) (*Result, error) {
 	args, err := Arguments(r)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkClassPath(); err != nil {
+	if err := errors.Join(r.checkClassPath(), r.checkProbes()); err != nil {
 		return nil, err
 	}
-	// Beside the image, so that outputs are renamed into place and a sandbox's cleanup covers it.
-	scratch, err := os.MkdirTemp(filepath.Dir(r.Outputs.Image), ".aot-compile-")
+	var result Result
+	err = r.inScratch(r.Outputs.Image, args, func(scratch string) (err error) {
+		if err := r.checkLibc(ctx, scratch); err != nil {
+			return err
+		}
+		if result.Notes, err = r.stageInputs(ctx, scratch); err != nil {
+			return err
+		}
+		if err := r.build(ctx, scratch, args); err != nil {
+			return err
+		}
+		return r.deliver(scratch)
+	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", r.Outputs.Image, errors.Unwrap(err))
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if scratch, err = filepath.Abs(scratch); err != nil {
 		return nil, err
 	}
-	notes, err := r.stage(ctx, scratch, args)
-	if err != nil {
-		return nil, err
-	}
+	return &result, nil
+}
 
+// build runs the builder, writes the log and explains a failure.
+func (r Request) build(ctx context.Context, scratch string, args []string) error {
 	log := fmt.Appendf(nil, "native-image \\\n  %s\n\n", strings.Join(args, " \\\n  "))
 	output, err := r.runBuilder(ctx, scratch)
 	if err != nil && bytes.Contains(output, []byte(intermittentCrash)) {
@@ -61,10 +68,7 @@ func Compile(ctx context.Context, r Request) (_ *Result, err error) {
 	if r.Outputs.Log != "" {
 		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, append(log, output...)))
 	}
-	if err != nil {
-		return nil, err
-	}
-	return &Result{Notes: notes}, r.deliver(scratch)
+	return err
 }
 
 func (r Request) runBuilder(ctx context.Context, scratch string) ([]byte, error) {

@@ -91,14 +91,14 @@ func outputFiles(t *testing.T, r nativeimage.Request) (files []string) {
 
 func TestEveryArtifactReachesItsPlace(t *testing.T) {
 	r := scripted(t, `cd .aot/out
-mkdir sources; touch app libawt.so app.h app.debug sources/A.java build-output.json
+mkdir sources; cp /bin/sh app; touch libawt.so app.h app.debug sources/A.java build-output.json
 echo '{"jdk_libraries":["libawt.so"],"c_headers":["app.h"],"debug_info":["app.debug","sources"]}' >build-artifacts.json`)
 	dir := filepath.Dir(r.Outputs.Image)
 	r.Outputs.Libraries, r.Outputs.Headers, r.Outputs.DebugInfo, r.Outputs.Report = dir+"/libs", dir+"/include", dir+"/debug", dir+"/report"
 	compileAndLog(t, r)
 	want := []string{
 		"app", "debug/app.debug", "debug/sources/A.java", "include/app.h", "libs/libawt.so", "log",
-		"report/build-artifacts.json", "report/build-output.json", "report/native-image.args",
+		"report/build-artifacts.json", "report/build-output.json", "report/executable.json", "report/native-image.args",
 	}
 	if diff := cmp.Diff(want, outputFiles(t, r)); diff != "" {
 		t.Error(diff)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/rules-aot/rules_aot/pkg/executable"
 )
 
 const artifactsFile = "build-artifacts.json"
@@ -21,6 +23,11 @@ func (r Request) deliver(scratch string) error {
 	var artifacts map[string][]string
 	if err := json.Unmarshal(listing, &artifacts); err != nil {
 		return fmt.Errorf("native-image's %s: %w", artifactsFile, err)
+	}
+	if r.isCross() {
+		if err := r.useTargetLibraries(out, artifacts["jdk_libraries"]); err != nil {
+			return err
+		}
 	}
 	libraries := cmp.Or(r.Outputs.Libraries, filepath.Dir(r.Outputs.Image))
 	destinations := map[string]string{}
@@ -38,6 +45,9 @@ func (r Request) deliver(scratch string) error {
 	}
 
 	image := r.imageName() + r.imageExtension()
+	if err := r.describe(out, image); err != nil {
+		return err
+	}
 	err = moveInto(r.Outputs.Report, filepath.Join(scratch, argsFile))
 	files, unreadable := os.ReadDir(out)
 	for _, file := range files {
@@ -53,6 +63,19 @@ func (r Request) deliver(scratch string) error {
 		return err
 	}
 	return os.Rename(filepath.Join(out, image), r.Outputs.Image)
+}
+
+// describe adds to the report what a Linux image needs where it runs.
+func (r Request) describe(out, image string) error {
+	if r.GraalVM.OS != "linux" || r.Outputs.Report == "" {
+		return nil
+	}
+	info, err := executable.Inspect(filepath.Join(out, image))
+	if err != nil {
+		return err
+	}
+	content, err := json.MarshalIndent(info, "", "  ")
+	return errors.Join(err, os.WriteFile(filepath.Join(out, "executable.json"), append(content, '\n'), 0o644))
 }
 
 // moveInto moves a file or directory into dir, in place of an earlier one. An empty dir drops it.

@@ -33,7 +33,7 @@ var (
 // diagnose cuts a failed builder's output down to its cause and the edit that fixes it.
 func (r Request) diagnose(output string, status int) *diag.Error {
 	fault := r.memoryFault(output, status)
-	for _, find := range []func(string) *diag.Error{heapObjectFault, mainClassFault, linkFault} {
+	for _, find := range []func(string) *diag.Error{heapObjectFault, mainClassFault, linkFault, probeFault} {
 		if fault == nil {
 			fault = find(output)
 		}
@@ -127,6 +127,18 @@ func linkFault(output string) *diag.Error {
 		Message:  "the image did not link:" + quote(slices.Compact(lines)),
 		Fix:      "supply what is missing with -H:NativeLinkerOption=ARCHIVE, or correct the link flags",
 		BazelFix: `add the missing archive to data and "-H:NativeLinkerOption=$(execpath ARCHIVE)" to extra_args, or correct --linkopt`,
+	}
+}
+
+func probeFault(output string) *diag.Error {
+	if !strings.Contains(output, "CAPCache") && !strings.Contains(output, "Missing CAP cache value") {
+		return nil
+	}
+	return &diag.Error{
+		ID:       "probe-missing",
+		Message:  "the program declares C types of its own, which the target's probes do not cover:" + quote(cause(output)),
+		Fix:      "build it on a machine of the target's architecture",
+		BazelFix: "build it on workers of the target's architecture, with --@rules_aot//rules:cross=false",
 	}
 }
 

@@ -16,6 +16,9 @@ const (
 	tempDir     = privateDir + "/tmp"
 	zlibDir     = privateDir + "/zlib"
 	compilerDir = privateDir + "/cc"
+	toolsDir    = privateDir + "/bin"
+	targetHome  = privateDir + "/target"
+	probesDir   = privateDir + "/probes"
 
 	// The builder runs the C compiler in a new folder of tempDir, and so reaches privateDir thus.
 	privateFromCompiler = "../../"

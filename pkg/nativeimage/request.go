@@ -17,8 +17,10 @@ type Request struct {
 	// ClassPath is the one that Manifest was merged from.
 	ClassPath *classpath.Path
 	GraalVM   GraalVM
-	C         CToolchain
-	Options   Options
+	// Target is set only for a CPU other than the builder's.
+	Target  Target
+	C       CToolchain
+	Options Options
 	// Files are relative paths that ExtraArgs name. The builder finds them under the same paths.
 	Files   []string
 	Outputs Outputs
@@ -38,10 +40,22 @@ type GraalVM struct {
 	OS, CPU string
 }
 
+// Target is what a cross build needs of the platform that the image runs on.
+type Target struct {
+	// CPU is "amd64" or "arm64". Both the builder and the target must be Linux.
+	CPU string
+	// Home is the target's GraalVM, of the builder's version. Only its libraries are used.
+	Home string
+	// Probes is a directory from [RunProbes].
+	Probes string
+}
+
 // CToolchain probes the platform and links the image. Relative paths, in flags too, start at the
 // working directory.
 type CToolchain struct {
 	Compiler string
+	// Objcopy splits debug info from the image. Empty means the one beside the compiler, or the system's.
+	Objcopy string
 	// Flags go to every call of the compiler, and LinkFlags after the image's libraries as well.
 	Flags, LinkFlags []string
 	// Environment holds KEY=VALUE entries that the compiler needs.
@@ -58,6 +72,10 @@ type Options struct {
 	// Optimization is what follows -O: "b" (the default), "s", "0", "1", "2" or "3".
 	Optimization string
 	Debug        bool
+	// Link is [Dynamic] (the default), [MostlyStatic] or [Static].
+	Link Link
+	// Reproducible trades build time for an executable that depends on the inputs alone.
+	Reproducible bool
 	// March is the least capable CPU that runs the image. The default does not depend on the host.
 	March string
 	// GC is "serial", "epsilon" or "G1".
@@ -69,11 +87,25 @@ type Options struct {
 	SystemProperties []string
 	// Profiles are files for profile-guided optimization.
 	Profiles []string
+	// Instrument makes an image that records such a profile.
+	Instrument bool
 	// ExtraArgs go to native-image after all others.
 	ExtraArgs []string
 	// MemoryMB is what the builder may use in all. Zero means [DefaultMemoryMB].
 	MemoryMB int
 }
+
+// Link says which libraries an image needs where it runs.
+type Link string
+
+const (
+	// Dynamic images need libc, and any other library that the linker finds in shared form.
+	Dynamic Link = "dynamic"
+	// MostlyStatic images need libc alone.
+	MostlyStatic Link = "mostly_static"
+	// Static images need nothing. They take a C toolchain for musl.
+	Static Link = "static"
+)
 
 // Outputs says where the results go. Only Image is required.
 type Outputs struct {

@@ -2,6 +2,8 @@ package nativeimage
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,13 +16,30 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
-// stage fills the scratch directory with everything that args name.
-func (r Request) stage(ctx context.Context, scratch string, args []string) ([]metadata.Note, error) {
-	for _, dir := range []string{homeDir, tempDir} {
-		if err := os.MkdirAll(filepath.Join(scratch, dir), 0o755); err != nil {
-			return nil, err
-		}
+// inScratch calls work in a new directory that holds args and the toolchains, and removes it.
+// It lies beside output, so that results are renamed into place and a sandbox's cleanup covers it.
+func (r Request) inScratch(output string, args []string, work func(scratch string) error) error {
+	scratch, err := os.MkdirTemp(filepath.Dir(output), ".aot-compile-")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", output, errors.Unwrap(err))
 	}
+	absolute, err := filepath.Abs(scratch)
+	err = errors.Join(err,
+		os.MkdirAll(filepath.Join(scratch, homeDir), 0o755),
+		os.MkdirAll(filepath.Join(scratch, tempDir), 0o755),
+		hermetic.WriteArgFile(filepath.Join(scratch, argsFile), args),
+		r.stageToolchain(scratch))
+	if r.isCross() {
+		err = errors.Join(err, link(r.Target.Home, filepath.Join(scratch, targetHome)))
+	}
+	if err == nil {
+		err = work(absolute)
+	}
+	return errors.Join(err, os.RemoveAll(scratch))
+}
+
+// stageInputs adds what is particular to the image.
+func (r Request) stageInputs(ctx context.Context, scratch string) ([]metadata.Note, error) {
 	var notes []metadata.Note
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -31,8 +50,9 @@ func (r Request) stage(ctx context.Context, scratch string, args []string) ([]me
 		}
 		return err
 	})
-	group.Go(func() error { return hermetic.WriteArgFile(filepath.Join(scratch, argsFile), args) })
-	group.Go(func() error { return r.stageToolchain(scratch) })
+	if r.isCross() {
+		group.Go(func() error { return link(r.Target.Probes, filepath.Join(scratch, probesDir)) })
+	}
 	// Entries are copied: the driver resolves links before it matches an exclusion.
 	for index, entry := range r.ClassPath.Entries() {
 		group.Go(func() error {
@@ -57,7 +77,7 @@ func (r Request) stage(ctx context.Context, scratch string, args []string) ([]me
 func (r Request) environment(scratch string) []string {
 	// After the compiler's own directory come those that Bazel gives to C actions, on which
 	// toolchains rely for the assembler, the linker or their wrapper scripts.
-	path := []string{filepath.Join(scratch, compilerDir)}
+	path := []string{filepath.Join(scratch, toolsDir), filepath.Join(scratch, compilerDir)}
 	if r.GraalVM.OS != "windows" {
 		path = append(path, "/bin", "/usr/bin", "/usr/local/bin")
 	}

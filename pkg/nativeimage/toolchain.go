@@ -1,6 +1,7 @@
 package nativeimage
 
 import (
+	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -9,6 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
 //go:embed embedded/library_lookup.c
@@ -43,7 +47,7 @@ func (r Request) linkFlags() []string {
 // libraryDirectory is the name of the directory beside the image that it must also search, if any.
 func (r Request) libraryDirectory() string {
 	libraries := r.Outputs.Libraries
-	if r.GraalVM.OS != "linux" || libraries == "" || filepath.Dir(filepath.Clean(libraries)) != filepath.Dir(r.Outputs.Image) {
+	if r.GraalVM.OS != "linux" || r.Options.Link == Static || libraries == "" || filepath.Dir(filepath.Clean(libraries)) != filepath.Dir(r.Outputs.Image) {
 		return ""
 	}
 	return filepath.Base(libraries)
@@ -55,6 +59,9 @@ func (r Request) stageToolchain(scratch string) error {
 	if r.C.Zlib != "" {
 		err = errors.Join(err, link(r.C.Zlib, filepath.Join(scratch, zlibDir, "libz.a")))
 	}
+	if r.C.Objcopy != "" && r.Options.Debug { // The builder looks for it by this name on PATH.
+		err = errors.Join(err, link(r.C.Objcopy, filepath.Join(scratch, toolsDir, "objcopy")))
+	}
 	for name, content := range map[string]string{
 		// The probes are linked and run, so they need the link flags too.
 		compileFlagsFile:  r.responseFile(slices.Concat(r.C.Flags, r.C.LinkFlags)),
@@ -64,6 +71,47 @@ func (r Request) stageToolchain(scratch string) error {
 		err = errors.Join(err, os.WriteFile(filepath.Join(scratch, privateDir, name), []byte(content), 0o600))
 	}
 	return err
+}
+
+// checkLibc refuses a compiler for another libc than the JDK's libraries were chosen for. Such an
+// image may well link, and then crash.
+func (r Request) checkLibc(ctx context.Context, scratch string) error {
+	if r.GraalVM.OS != "linux" {
+		return nil
+	}
+	// A compiler that does not run is for the builder to report.
+	if macros, err := r.runCompiler(ctx, scratch, "-E", "-dM", "-include", "limits.h", "-xc", os.DevNull); err == nil {
+		switch glibc := strings.Contains(macros, "#define __GLIBC__ "); {
+		case glibc && r.Options.Link == Static:
+			return &diag.Error{
+				ID:       "wrong-libc",
+				Message:  "a static image needs a C toolchain for musl, and " + r.C.Compiler + " is for glibc",
+				Fix:      "pass such a compiler with --cc, or use --link mostly_static",
+				BazelFix: `register a musl C toolchain, or set link = "mostly_static"`,
+			}
+		case !glibc && r.Options.Link != Static:
+			return &diag.Error{
+				ID:       "wrong-libc",
+				Message:  r.C.Compiler + " is not for glibc, which every image needs unless it is static",
+				Fix:      "pass --link static, or a compiler for glibc",
+				BazelFix: `set link = "static", or use a C toolchain for glibc`,
+			}
+		}
+	}
+	return nil
+}
+
+// runCompiler calls the staged C compiler with the toolchain's flags.
+func (r Request) runCompiler(ctx context.Context, scratch string, args ...string) (string, error) {
+	var output strings.Builder
+	err := hermetic.Command{
+		Path:   filepath.Join(scratch, compilerDir, filepath.Base(r.C.Compiler)),
+		Args:   append([]string{"@" + privateDir + "/" + compileFlagsFile}, args...),
+		Env:    r.environment(scratch),
+		Dir:    scratch,
+		Output: &output,
+	}.Run(ctx)
+	return output.String(), err
 }
 
 func (r Request) responseFile(flags []string) string {

@@ -23,6 +23,8 @@ var reservedArguments = []struct {
 	{regexp.MustCompile(`^(-o$|-H:(Name|Path)=)`), "moves the output", "--out", "executable_name"},
 	{regexp.MustCompile(`^--shared$`), "changes the kind of output", "--shared", "shared_library"},
 	{regexp.MustCompile(`^(-cp|-classpath|--class-path|-jar)(=|$)`), "changes the class path behind the manifest", "--classpath", "deps"},
+	{regexp.MustCompile(`^(--static|--libc=musl)$`), "changes how the image is linked", "--link", "link"},
+	{regexp.MustCompile(`^--target(=|$)`), "changes the platform", "--target", "platforms"},
 	{regexp.MustCompile(`^-march=`), "chooses the CPU", "--march", "march"},
 }
 
@@ -40,7 +42,7 @@ func (r Request) validate() error {
 		refuse("an executable needs a main class, and the manifest has none", "--main-class of aot merge", "main_class")
 	}
 	if o.March == "native" {
-		refuse(`the CPU "native" is that of whichever machine builds first; name one, such as `+defaultMarch[r.GraalVM.CPU], "--march", "march")
+		refuse(`the CPU "native" is that of whichever machine builds first; name one, such as `+defaultMarch[r.targetCPU()], "--march", "march")
 	}
 	if !heapSize.MatchString(o.MinHeapSize) {
 		refuse(fmt.Sprintf("%q is no size such as 512m", o.MinHeapSize), "--min-heap-size", "min_heap_size")
@@ -55,10 +57,23 @@ func (r Request) validate() error {
 		if o.GC == "G1" {
 			refuse("G1 needs Oracle GraalVM, and this one is "+distribution, "--gc", "gc")
 		}
-		if len(o.Profiles) > 0 {
-			refuse("profile-guided optimization needs Oracle GraalVM, and this one is "+distribution, "--pgo-profile", "pgo_profiles")
+		if len(o.Profiles) > 0 || o.Instrument {
+			refuse("profile-guided optimization needs Oracle GraalVM, and this one is "+distribution, "--pgo-profile or --pgo-instrument", "pgo_profiles or pgo_instrument")
 		}
 	}
+	if len(o.Profiles) > 0 && o.Instrument {
+		refuse("an image either records a profile or uses one", "--pgo-instrument", "pgo_instrument")
+	}
+	switch o.Link {
+	case "", Dynamic:
+	case MostlyStatic, Static:
+		if r.GraalVM.OS != "linux" || o.SharedLibrary || o.Link == Static && r.targetCPU() != "amd64" {
+			refuse("GraalVM links only Linux executables statically, and fully so only for amd64", "--link", "link")
+		}
+	default:
+		refuse(fmt.Sprintf("%q is none of dynamic, mostly_static and static", o.Link), "--link", "link")
+	}
+	faults = append(faults, r.validateTarget())
 	if slices.ContainsFunc(o.SystemProperties, func(property string) bool { return strings.ContainsAny(property, "\r\n") }) {
 		refuse("native-image cannot pass a line break in a system property", "--system-property", "system_properties")
 	}

@@ -1,126 +1,133 @@
 """The action that runs native-image."""
 
 load("@bazel_skylib//rules:common_settings.bzl", "BuildSettingInfo")
-load(":c_toolchain.bzl", "CC_TOOLCHAIN", "C_TOOLCHAIN_ATTRS", "c_toolchain")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load(":c_probes.bzl", "CProbesInfo")
+load(":c_toolchain.bzl", "C_TOOLCHAIN_ATTRS", "c_toolchain")
 load(":class_path.bzl", "add_class_path")
+load(":outputs.bzl", "declare_outputs")
 load(":sizes.bzl", "SIZES", "memory_mb")
-load(":tool.bzl", "GRAALVM_TOOLCHAIN", "add_text", "tool_args")
+load(":tool.bzl", "BUILDER_TOOLCHAINS", "COMPILE_GROUP", "add_builder", "add_text", "expand", "find_graalvm", "tool_args")
+load(":zlib.bzl", "ZLIB_TOOLCHAIN", "zlib_archive")
 
 visibility("//rules/...")
 
-COMPILE_GROUP = "native_image"
-
-COMPILE_EXEC_GROUPS = {COMPILE_GROUP: exec_group(toolchains = [GRAALVM_TOOLCHAIN, CC_TOOLCHAIN])}
+COMPILE_EXEC_GROUPS = {
+    COMPILE_GROUP: exec_group(toolchains = BUILDER_TOOLCHAINS + [config_common.toolchain_type(ZLIB_TOOLCHAIN, mandatory = False)]),
+}
 
 COMPILE_ATTRS = C_TOOLCHAIN_ATTRS | {
+    "allow_fallback": attr.bool(doc = "Must be False: no fallback image is ever built."),
+    "coverage": attr.bool(doc = "Must be False: the supported GraalVM versions have no coverage tool."),
+    "data": attr.label_list(doc = "Files for run time, or for `extra_args`.", allow_files = True),
+    "env": attr.string_dict(doc = "The environment under `bazel run`, as `args` are the arguments. Locations and Make variables are expanded."),
     "executable_name": attr.string(doc = "The output's name without an extension, in which `%target%` is the target's name. The default is that name, after `lib` for a shared library."),
+    "pgo_instrument": attr.bool(doc = "Whether the image records a profile, which needs Oracle GraalVM."),
     "pgo_profiles": attr.label_list(doc = "Profiles for profile-guided optimization, which needs Oracle GraalVM.", allow_files = True),
     "shared_library": attr.bool(doc = "Whether to build a shared library in place of an executable."),
+    "static_zlib": attr.label(doc = "A `cc_library` to link in place of the module zlib.", providers = [CcInfo]),
     "_builder_size": attr.label(default = "//rules:builder_size"),
+    "_c_probes": attr.label(default = "//rules:c_probes"),
     "_compile_tool": attr.label(default = "//tools/aot", executable = True, cfg = config.exec(COMPILE_GROUP)),
 }
 
-_LIBRARY_EXTENSIONS = {"linux": ".so", "macos": ".dylib", "windows": ".dll"}
+_NO_PROBES = """a build for {cpu} must run the builder's C probes on that CPU, once. Supply one of:
+  - an execution platform for linux {cpu}, such as a remote worker
+  - a c_probe_toolchain with an emulator, such as qemu
+  - a c_probe_toolchain with the results of an earlier build
+See docs/platforms.md of rules_aot."""
 
-# Bazel adds the first two to the actions of Apple's toolchain, and Windows programs need the third.
-_SYSTEM_ENVIRONMENT = {"linux": [], "macos": ["DEVELOPER_DIR", "SDKROOT"], "windows": ["SYSTEMROOT"]}
+def _check(ctx, inputs):
+    if not inputs.path.main_class and not ctx.attr.shared_library:
+        fail("set main_class, or shared_library = True")
+    if ctx.attr.allow_fallback:
+        fail("allow_fallback: a fallback image needs a JVM to run, so none is ever built; remove the attribute and add the missing native_hints")
+    if ctx.attr.coverage:
+        fail("coverage: GraalVM 21 and later have no --tool:coverage; remove the attribute")
 
-def _declare_outputs(ctx, os):
-    name = ctx.attr.executable_name.replace("%target%", ctx.label.name)
-    if ctx.attr.shared_library:
-        directory, slash, base = ctx.label.name.rpartition("/")
-        name = name or directory + slash + ("" if os == "windows" else "lib") + base
-        extension = _LIBRARY_EXTENSIONS[os]
-    else:
-        name = name or ctx.label.name
-        extension = ".exe" if os == "windows" else ""
-    return struct(
-        out = ctx.actions.declare_file(name + extension),
-        libraries = ctx.actions.declare_directory(name + ".libs"),
-        headers = ctx.actions.declare_directory(name + ".include"),
-        debug_info = ctx.actions.declare_directory(name + ".debug_info"),
-        report = ctx.actions.declare_directory(name + ".report"),
-        log = ctx.actions.declare_file(name + ".log"),
-    )
-
-def _add_options(args, options):
+def _add_options(ctx, args, options, debug):
     for flag, value in {
+        "--cc-flag": options.c_compiler_option,
         "--gc": options.gc,
+        "--link": options.link,
         "--locale": options.locales,
         "--march": options.march,
         "--max-heap-size": options.max_heap_size,
         "--min-heap-size": options.min_heap_size,
         "--monitoring": options.monitoring,
+        "--optimization": options.optimization_mode or ("2" if ctx.var["COMPILATION_MODE"] == "opt" else "b"),
         "--system-property": options.system_properties,
         "--url-protocol": options.url_protocols,
     }.items():
         add_text(args, flag, value)
+    args.add_all([flag for flag, value in {
+        "--debug": debug,
+        "--pgo-instrument": ctx.attr.pgo_instrument,
+        "--reproducible": options.reproducible,
+        "--shared": ctx.attr.shared_library,
+        "--skip-cc-check": not options.check_toolchains,
+    }.items() if value])
+    args.add_all(ctx.files.pgo_profiles, format_each = "--pgo-profile=%s")
 
-def _add_c_toolchain(args, c, os, options):
-    args.add(c.compiler, format = "--cc=%s")
-    add_text(args, "--cc-flag", c.flags + options.c_compiler_option)
-    add_text(args, "--link-flag", c.link_flags)
-    add_text(args, "--cc-env", [name for name in c.env if name != "PWD"] + _SYSTEM_ENVIRONMENT[os])
-    if c.zlib:
-        args.add(c.zlib, format = "--zlib=%s")
-    if not options.check_toolchains:
-        args.add("--skip-cc-check")
+def _add_target_files(ctx, args, graalvm, toolchains):
+    """Adds zlib and what a cross build needs, and returns their files."""
+    files = []
+    if graalvm.os != "windows":  # There it is inside the JDK's own libraries.
+        files.append(zlib_archive(ctx.attr.static_zlib or toolchains[ZLIB_TOOLCHAIN].library))
+        args.add(files[0], format = "--zlib=%s")
+    if not graalvm.target:
+        return depset(files)
+    probes = ctx.attr._c_probes[CProbesInfo]
+    if not probes.files:
+        fail(_NO_PROBES.format(cpu = graalvm.target.cpu))
+    args.add(probes.directory, format = "--probes=%s")
+    return depset(files + probes.files, transitive = [graalvm.target.files])
 
-def expand(ctx, attribute, text):
-    """Expands Make variables and the locations of the image's data."""
-    return ctx.expand_make_variables(attribute, ctx.expand_location(text, ctx.attr.data), {})
-
-def compile(ctx, graalvm, path, framework_jars, manifest, options):
+def compile(ctx, inputs, options):
     """Declares the action.
 
     Args:
-      ctx: The image's context.
-      graalvm: The GraalVMInfo of the compile's execution platform.
-      path: From class_path.
-      framework_jars: From process.
-      manifest: From merge.
+      ctx: The context of a rule with COMPILE_ATTRS and COMPILE_EXEC_GROUPS.
+      inputs: A CompileInputsInfo.
       options: From settings.
 
     Returns:
-      A struct of the outputs, named as the command's flags are.
+      A struct for image_providers.
     """
-    mode = ctx.var["COMPILATION_MODE"]
-    debug = options.debug or mode == "dbg"
+    _check(ctx, inputs)
+    toolchains = ctx.exec_groups[COMPILE_GROUP].toolchains
+    graalvm = find_graalvm(ctx, toolchains)
+    debug = options.debug or ctx.var["COMPILATION_MODE"] == "dbg"
     size = options.builder_size or ctx.attr._builder_size[BuildSettingInfo].value
-    c = c_toolchain(ctx, ctx.exec_groups[COMPILE_GROUP].toolchains[CC_TOOLCHAIN], graalvm.os, debug)
-    outputs = _declare_outputs(ctx, graalvm.os)
-    output_files = {name: getattr(outputs, name) for name in ["out", "libraries", "headers", "debug_info", "report", "log"]}
+    c = c_toolchain(ctx, toolchains, graalvm.os, debug)
+    outputs = declare_outputs(ctx, graalvm.os)
     extra_args = [expand(ctx, "extra_args", arg) for arg in options.extra_args]
 
     # The rest of data is for run time, and a change in it must not cost a compile.
     named_data = [file for file in ctx.files.data if any([file.path in arg for arg in extra_args])]
 
     args = tool_args(ctx)
-    args.add(manifest)
-    add_class_path(args, path, framework_jars)
-    args.add(graalvm.native_image, format = "--native-image=%s")
-    args.add(graalvm.distribution, format = "--distribution=%s")
+    args.add(inputs.manifest)
+    add_class_path(args, inputs.path, inputs.framework_jars)
+    add_builder(args, graalvm, c)
+    target_files = _add_target_files(ctx, args, graalvm, toolchains)
+    _add_options(ctx, args, options, debug)
     args.add(memory_mb(size), format = "--memory=%s")
-    args.add(options.optimization_mode or ("2" if mode == "opt" else "b"), format = "--optimization=%s")
-    if debug:
-        args.add("--debug")
-    if ctx.attr.shared_library:
-        args.add("--shared")
-    _add_options(args, options)
-    _add_c_toolchain(args, c, graalvm.os, options)
-    args.add_all(ctx.files.pgo_profiles, format_each = "--pgo-profile=%s")
     args.add_all(named_data, format_each = "--file=%s", expand_directories = False)
-    for name, file in output_files.items():
-        args.add_all([file], format_each = "--{}=%s".format(name.replace("_", "-")), expand_directories = False)
+    for flag, file in outputs.items():
+        args.add_all([file], format_each = "--" + flag + "=%s", expand_directories = False)
     args.add("--")
     add_text(args, None, [arg for arg in extra_args if arg])
 
     ctx.actions.run(
         executable = ctx.executable._compile_tool,
         arguments = ["compile", args],
-        inputs = depset([manifest] + framework_jars + named_data + ctx.files.pgo_profiles, transitive = [path.jars, c.files]),
+        inputs = depset(
+            [inputs.manifest] + inputs.framework_jars + named_data + ctx.files.pgo_profiles,
+            transitive = [inputs.path.jars, c.files, target_files],
+        ),
         tools = graalvm.files,
-        outputs = output_files.values(),
+        outputs = outputs.values(),
         env = c.env,
         execution_requirements = {"block-network": ""},
         exec_group = COMPILE_GROUP,
@@ -128,4 +135,4 @@ def compile(ctx, graalvm, path, framework_jars, manifest, options):
         mnemonic = "NativeImageCompile",
         progress_message = "Compiling native image %{label}",
     )
-    return outputs
+    return struct(c = c, cpu = (graalvm.target or graalvm).cpu, link = options.link or "dynamic", os = graalvm.os, outputs = outputs)

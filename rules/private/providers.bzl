@@ -19,10 +19,22 @@ NativeImageInfo = provider(
     doc = "A compiled image and what it was made from.",
     fields = {
         "class_path": "depset of File: the application's jars, in order.",
+        "cpu": "string: `amd64` or `arm64`.",
         "framework_jars": "list of File: the output of the AOT steps, which precedes class_path.",
+        "host_facts": "File: changes with the host's libc. None if the C toolchain is not the host's.",
         "image": "File: the executable or shared library.",
         "libraries": "File: the directory of JDK libraries that must stay beside the image. Often empty.",
+        "link": "string: `dynamic`, `mostly_static` or `static`.",
         "main_class": "string: empty for a shared library without one.",
         "manifest": "File: the aot.v1.Manifest.",
+        "os": "string: `linux`, `macos` or `windows`.",
+        "runtime_files": "depset of File: the C toolchain's files, with its sysroot. Empty for the host's toolchain.",
+        "sbom": "File: the class path as CycloneDX.",
+        "sysroot": "string: the C toolchain's sysroot. Empty for the host's own root.",
     },
+)
+
+NativeImageSetInfo = provider(
+    doc = "The images of a native_image with `platforms`.",
+    fields = {"images": "list of NativeImageInfo, in the order of the platforms."},
 )

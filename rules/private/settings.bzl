@@ -19,6 +19,10 @@ _SETTINGS = {
     "gc": attr.string(doc = "The garbage collector. G1 needs Oracle GraalVM.", values = ["", "serial", "epsilon", "G1"]),
     "initialize_at_build_time": attr.string_list(doc = "Classes and packages to initialize while the image is built."),
     "initialize_at_run_time": attr.string_list(doc = "Classes and packages to initialize when the image runs."),
+    "link": attr.string(
+        doc = "`dynamic` (the default); `mostly_static`, which needs only libc; or `static`, which takes a C toolchain for musl.",
+        values = ["", "dynamic", "mostly_static", "static"],
+    ),
     "locales": attr.string_list(doc = "Locales to include, such as `de-DE`."),
     "march": attr.string(doc = "The least capable CPU that runs the image. The default is x86-64-v3 or armv8.1-a."),
     "max_heap_size": attr.string(doc = "The image's default `-Xmx`, such as `512m`."),
@@ -34,6 +38,7 @@ _SETTINGS = {
     ),
     "profiles": attr.string_list(doc = "Spring profiles, which decide at build time which beans exist."),
     "properties": attr.string_dict(doc = "Spring properties for build-time conditions."),
+    "reproducible": attr.bool(doc = "Whether to trade build time for an executable that depends on the inputs alone."),
     "strict_metadata": attr.bool(doc = "Whether repository metadata that was not tested with a library's version is an error."),
     "system_properties": attr.string_dict(doc = "System properties that code sees while the image is built."),
     "url_protocols": attr.string_list(doc = "Protocols that `java.net.URL` supports, such as `https`."),

@@ -1,8 +1,44 @@
-"""Calls of the aot command."""
+"""Calls of the aot command, and the toolchains that they need."""
 
 visibility("//rules/...")
 
 GRAALVM_TOOLCHAIN = Label("//rules:toolchain_type")
+
+CC_TOOLCHAIN = Label("@bazel_tools//tools/cpp:toolchain_type")
+
+# Optional, so that we can say what is missing. Bazel still prefers a platform that has them.
+JDK_TOOLCHAINS = [config_common.toolchain_type(GRAALVM_TOOLCHAIN, mandatory = False)]
+BUILDER_TOOLCHAINS = JDK_TOOLCHAINS + [config_common.toolchain_type(CC_TOOLCHAIN, mandatory = False)]
+
+COMPILE_GROUP = "native_image"
+
+GRAALVM_ATTRS = {
+    "graalvm": attr.label(doc = "A `graalvm_toolchain` to use in place of the registered one.", providers = [platform_common.ToolchainInfo], cfg = config.exec(COMPILE_GROUP)),
+}
+
+_NO_GRAALVM = """no GraalVM can build for {platform} on any execution platform. GraalVM builds only for the \
+operating system that it runs on, and for another CPU only on Linux, unless --@rules_aot//rules:cross=false. \
+Add a worker of the target's kind with --extra_execution_platforms, or build on such a machine."""
+
+# Bazel adds the first two to the actions of Apple's toolchain, and Windows programs need the third.
+_SYSTEM_ENVIRONMENT = {"linux": [], "macos": ["DEVELOPER_DIR", "SDKROOT"], "windows": ["SYSTEMROOT"]}
+
+def find_graalvm(ctx, toolchains):
+    """Returns the GraalVMInfo of the attribute `graalvm`, or else of the resolved toolchains.
+
+    Args:
+      ctx: The rule's context.
+      toolchains: Those of the rule or of one of its exec groups.
+    """
+    own = getattr(ctx.attr, "graalvm", None)
+    toolchain = own[platform_common.ToolchainInfo] if own else toolchains[GRAALVM_TOOLCHAIN]
+    if not toolchain:
+        fail(_NO_GRAALVM.format(platform = ctx.fragments.platform.platform))
+    return toolchain.graalvm
+
+def expand(ctx, attribute, text):
+    """Expands Make variables and the locations of the rule's data."""
+    return ctx.expand_make_variables(attribute, ctx.expand_location(text, ctx.attr.data), {})
 
 def tool_args(ctx):
     """Returns the Args that follow the subcommand's name. A class path outgrows any command line."""
@@ -29,3 +65,23 @@ def add_text(args, flag, value):
         if "\n" in text or "\r" in text:
             fail("the attribute value %r holds a line break" % text)
         args.add(flag + "=" + text if flag else text)
+
+def add_builder(args, graalvm, c):
+    """Adds the flags with which every subcommand that runs the builder takes its toolchains.
+
+    Args:
+      args: From tool_args.
+      graalvm: A GraalVMInfo.
+      c: From c_toolchain.
+    """
+    args.add(graalvm.native_image, format = "--native-image=%s")
+    args.add(graalvm.version, format = "--graalvm=%s")
+    args.add(graalvm.distribution, format = "--distribution=%s")
+    if graalvm.target:
+        args.add(graalvm.target.cpu, format = "--target=linux-%s")
+        args.add(graalvm.target.release.dirname, format = "--target-graalvm=%s")
+    args.add(c.compiler, format = "--cc=%s")
+    add_text(args, "--objcopy", c.toolchain.objcopy_executable if graalvm.os == "linux" else "")
+    add_text(args, "--cc-flag", c.flags)
+    add_text(args, "--link-flag", c.link_flags)
+    add_text(args, "--cc-env", [name for name in c.env if name != "PWD"] + _SYSTEM_ENVIRONMENT[graalvm.os])

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"os"
-	"os/exec"
-	"runtime"
-	"strings"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +14,7 @@ func newCompileCommand() *cobra.Command {
 	var (
 		r         nativeimage.Request
 		classPath classPathFlags
-		passEnv   []string
+		toolchain toolchainFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "compile MANIFEST [flags] [-- NATIVE_IMAGE_ARGUMENT...]",
@@ -34,16 +31,10 @@ func newCompileCommand() *cobra.Command {
 			if r.ClassPath, err = classPath.open(cmd.Context()); err != nil {
 				return err
 			}
-			if r.C.Compiler, err = exec.LookPath(r.C.Compiler); err != nil {
+			if r.C, r.Target, err = toolchain.resolve(); err != nil {
 				return err
 			}
-			for _, name := range passEnv {
-				if value, set := os.LookupEnv(name); set {
-					r.C.Environment = append(r.C.Environment, name+"="+value)
-				}
-			}
-			r.GraalVM.Version = r.Manifest.GetGraalvmVersion()
-			r.GraalVM.OS, r.GraalVM.CPU = strings.Replace(runtime.GOOS, "darwin", "macos", 1), runtime.GOARCH
+			r.GraalVM.Version = cmp.Or(r.GraalVM.Version, r.Manifest.GetGraalvmVersion())
 			r.Options.ExtraArgs = args[1:]
 			if caller(cmd) != diag.Bazel { // Bazel shows output only at the end, where the log serves better.
 				r.Progress = cmd.ErrOrStderr()
@@ -56,24 +47,12 @@ func newCompileCommand() *cobra.Command {
 		},
 	}
 	classPath.register(cmd)
-	flags := cmd.Flags()
-	flags.StringVar(&r.GraalVM.Driver, "native-image", "", "the native-image `program` of the GraalVM version that the manifest was merged for")
-	flags.StringVar(&r.GraalVM.Distribution, "distribution", "", "the GraalVM's `kind`: community, oracle or mandrel")
-	flags.StringArrayVar(&r.Files, "file", nil, "a relative `path` that a native-image argument names")
-	flags.StringArrayVar(&passEnv, "cc-env", nil, "the `name` of an environment variable that the C compiler needs")
-	registerCToolchain(cmd, &r.C)
+	registerDriver(cmd, &r.GraalVM)
+	toolchain.register(cmd)
+	cmd.Flags().StringArrayVar(&r.Files, "file", nil, "a relative `path` that a native-image argument names")
 	registerImageOptions(cmd, &r.Options)
 	registerOutputs(cmd, &r.Outputs)
 	return cmd
-}
-
-func registerCToolchain(cmd *cobra.Command, c *nativeimage.CToolchain) {
-	flags := cmd.Flags()
-	flags.StringVar(&c.Compiler, "cc", "cc", "the C `compiler`")
-	flags.StringArrayVar(&c.Flags, "cc-flag", nil, "a `flag` for the C compiler")
-	flags.StringArrayVar(&c.LinkFlags, "link-flag", nil, "a `flag` for the C compiler when it links")
-	flags.StringVar(&c.Zlib, "zlib", "", "a static zlib `archive` (default: the system's zlib)")
-	flags.BoolVar(&c.SkipCheck, "skip-cc-check", false, "use a C compiler that native-image does not recognize")
 }
 
 func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {
@@ -81,6 +60,9 @@ func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {
 	flags.BoolVar(&o.SharedLibrary, "shared", false, "build a shared library")
 	flags.StringVar(&o.Optimization, "optimization", "b", "the `level` that follows -O")
 	flags.BoolVar(&o.Debug, "debug", false, "write debug info")
+	flags.StringVar((*string)(&o.Link), "link", "dynamic", "the `kind` of linking: dynamic, mostly_static or static")
+	flags.BoolVar(&o.Reproducible, "reproducible", false, "trade build time for an executable that depends on the inputs alone")
+	flags.BoolVar(&o.Instrument, "pgo-instrument", false, "build an image that records a profile")
 	flags.StringVar(&o.March, "march", "", "the least capable `CPU` that runs the image (default x86-64-v3 or armv8.1-a)")
 	flags.StringVar(&o.GC, "gc", "", "the garbage `collector`: serial, epsilon or G1")
 	flags.StringVar(&o.MinHeapSize, "min-heap-size", "", "the image's default minimum heap `size`")

@@ -28,6 +28,8 @@ func subcommands() []*cobra.Command {
 		newExportCommand(),
 		newExplainCommand(),
 		newCompileCommand(),
+		newProbeBuildCommand(),
+		newProbeRunCommand(),
 		newSBOMCommand(),
 		newDiffCommand(),
 	}

@@ -15,6 +15,7 @@ GraalVMInfo = provider(
         "native_image": "(File) The launcher to run: what `bin/native-image` links to, or `bin/native-image.cmd` on Windows.",
         "os": "(str) The system it runs on: `linux`, `macos` or `windows`.",
         "release": "(File) The file named `release`. Its directory is the JDK home.",
+        "target": "(struct or None) In a cross build, the `cpu`, `release` and library `files` of the target's GraalVM.",
         "version": "(str) The JDK version, such as `25.0.2`.",
     },
 )
@@ -46,6 +47,7 @@ def _graalvm_toolchain_impl(ctx):
         native_image = native_image,
         os = platform.os,
         release = release,
+        target = None,
         version = ctx.attr.version,
     )
     return [DefaultInfo(files = graalvm.files), platform_common.ToolchainInfo(graalvm = graalvm)]

@@ -6,11 +6,21 @@ visibility("//rules/...")
 
 _TOOLCHAIN = """
 toolchain(
-    name = "{platform}",
-    exec_compatible_with = {constraints},
-    target_compatible_with = {constraints},
-    toolchain = "{graalvm}",
-    toolchain_type = "{toolchain_type}",
+    name = "{name}",
+    exec_compatible_with = {exec},
+    target_compatible_with = {target},
+    target_settings = {settings},
+    toolchain = "{toolchain}",
+    toolchain_type = "{type}",
+)
+"""
+
+_CROSS = """
+graalvm_cross_toolchain(
+    name = "{name}",
+    builder = "{builder}",
+    tags = ["manual"],
+    target = "{target}",
 )
 """
 
@@ -22,25 +32,42 @@ unavailable_graalvm(
 )
 """
 
+_CROSS_PAIRS = [("linux_amd64", "linux_arm64"), ("linux_arm64", "linux_amd64")]
+
+def _toolchains(name, builder, target, implementations):
+    """Declares one toolchain for each pair of a type and its implementation."""
+    return "".join([_TOOLCHAIN.format(
+        name = name + "_" + toolchain_type.name,
+        exec = [str(constraint) for constraint in PLATFORMS[builder].constraints],
+        target = [str(constraint) for constraint in PLATFORMS[target].constraints],
+        settings = [] if builder == target else [str(Label("//rules/private:cross_enabled"))],
+        toolchain = toolchain,
+        type = toolchain_type,
+    ) for toolchain_type, toolchain in implementations.items()])
+
 def _graalvm_hub_impl(rctx):
-    build = "load(\"{}\", \"unavailable_graalvm\")\n".format(str(Label(":unavailable.bzl")))
-    for name, platform in PLATFORMS.items():
+    graalvm_type = Label("//rules:toolchain_type")
+    zlib = {Label("//rules/private:zlib_toolchain_type"): Label("//rules/private:zlib")}
+    probes = {Label("//rules:c_probe_toolchain_type"): Label("//rules/private:probes_on_target")}
+    build = "load(\"{}\", \"graalvm_cross_toolchain\")\n".format(Label("//rules:toolchain.bzl"))
+    build += "load(\"{}\", \"unavailable_graalvm\")\n".format(Label(":unavailable.bzl"))
+    graalvms = {}
+    for name in PLATFORMS:
         if name in rctx.attr.repositories:
-            graalvm = "@{}//:graalvm".format(rctx.attr.repositories[name])
+            graalvms[name] = "@{}//:graalvm".format(rctx.attr.repositories[name])
         else:
-            graalvm = name + "_unavailable"
-            build += _UNAVAILABLE.format(name = graalvm, message = repr(rctx.attr.unavailable[name]))
-        build += _TOOLCHAIN.format(
-            constraints = repr([str(constraint) for constraint in platform.constraints]),
-            graalvm = graalvm,
-            platform = name,
-            toolchain_type = str(Label("//rules:toolchain_type")),
-        )
+            graalvms[name] = name + "_unavailable"
+            build += _UNAVAILABLE.format(name = graalvms[name], message = repr(rctx.attr.unavailable[name]))
+        build += _toolchains(name, name, name, {graalvm_type: graalvms[name]} | zlib | probes)
+    for builder, target in _CROSS_PAIRS:
+        name = builder + "_to_" + target
+        build += _CROSS.format(name = name, builder = graalvms[builder], target = graalvms[target])
+        build += _toolchains(name, builder, target, {graalvm_type: name} | zlib)
     rctx.file("BUILD.bazel", build, executable = False)
 
 graalvm_hub = repository_rule(
     implementation = _graalvm_hub_impl,
-    doc = "Declares one toolchain for each platform.",
+    doc = "Declares the toolchains of each platform, and those that cross between the two of Linux.",
     attrs = {
         "repositories": attr.string_dict(doc = "The repository that holds each platform's GraalVM."),
         "unavailable": attr.string_dict(doc = "Why each of the other platforms has none."),
