@@ -1,0 +1,54 @@
+# Every recipe runs through devenv/run, which installs Bazel, GraalVM and the linters on first use.
+SHELL := devenv/run
+.SHELLFLAGS := bash -euo pipefail -c
+.NOTPARALLEL:
+
+GO_MODULES := . devenv bench
+EXAMPLES := hello spring-boot dubbo
+files = $$(git ls-files --cached --others --exclude-standard $(1))
+
+# in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
+in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
+e2e = go test -count=1 -timeout=30m -tags=e2e ./e2e -run='$(1)'
+
+.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples test-images test-generated
+
+demo:
+	examples/spring-boot/demo.sh
+
+test: lint test-go test-jvm test-rules test-examples
+
+test-all: test test-images test-generated
+
+lint:
+	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --build-tags=e2e,jvm ./...); done
+	for os in darwin windows; do GOOS=$$os go vet ./tools/...; done
+	buildifier -mode=check -lint=warn $(call files,'*.bazel' '*.bzl' '*.BUILD')
+	buf lint
+	shellcheck -x $(call files,'*.sh' devenv/run .ci/run)
+
+test-go:
+	for module in $(GO_MODULES); do (cd $$module && go test ./...); done
+
+# The frameworks' real AOT steps, on a JVM.
+test-jvm:
+	go test -count=1 -tags=jvm ./pkg/framework/...
+
+# Everything in Bazel that needs no native compile.
+test-rules:
+	$(call in_bazel,.,test --test_output=errors //rules/...)
+	$(call e2e,^Test(Extension|Rules))
+
+test-examples:
+	$(call e2e,^TestExample)
+
+# Further native compiles: options, side libraries and the builder's failures.
+test-images:
+	$(call e2e,^TestImage)
+
+test-generated:
+	$(call in_bazel,.,run //:gazelle -- -mode=diff)
+
+generate:
+	buf generate
+	$(call in_bazel,.,run //:gazelle)

@@ -1,0 +1,9 @@
+import org.graalvm.nativeimage.IsolateThread;
+import org.graalvm.nativeimage.c.function.CEntryPoint;
+
+public final class Adder {
+  @CEntryPoint(name = "add")
+  static int add(IsolateThread thread, int a, int b) {
+    return a + b;
+  }
+}

@@ -1,0 +1,5 @@
+public final class Bean {
+  public static String describe() {
+    return "bound";
+  }
+}
