@@ -61,6 +61,7 @@ def image_providers(ctx, inputs, compiled):
     """
     outputs = compiled.outputs
     c = compiled.c
+    runfiles = inputs.path.runfiles.merge(data_runfiles(ctx, ctx.attr.data))
 
     # On Windows a C program links with an import library, whose name only the builder knows.
     linkable = ctx.attr.shared_library and compiled.os != "windows"
@@ -68,7 +69,7 @@ def image_providers(ctx, inputs, compiled):
         DefaultInfo(
             executable = outputs["out"],
             files = depset([outputs["out"]]),
-            runfiles = ctx.runfiles([outputs["libraries"]]).merge_all([inputs.path.runfiles, data_runfiles(ctx, ctx.attr.data)]),
+            runfiles = ctx.runfiles([outputs["libraries"]]).merge(runfiles),
         ),
         NativeImageInfo(
             class_path = inputs.path.jars,
@@ -81,6 +82,7 @@ def image_providers(ctx, inputs, compiled):
             main_class = inputs.path.main_class,
             manifest = inputs.manifest,
             os = compiled.os,
+            runfiles = runfiles,
             runtime_files = depset() if c.host_facts else c.toolchain.all_files,
             sbom = inputs.sbom,
             sysroot = c.toolchain.sysroot or "",

@@ -28,6 +28,7 @@ NativeImageInfo = provider(
         "main_class": "string: empty for a shared library without one.",
         "manifest": "File: the aot.v1.Manifest.",
         "os": "string: `linux`, `macos` or `windows`.",
+        "runfiles": "runfiles: the data of the image and of its libraries.",
         "runtime_files": "depset of File: the C toolchain's files, with its sysroot. Empty for the host's toolchain.",
         "sbom": "File: the class path as CycloneDX.",
         "sysroot": "string: the C toolchain's sysroot. Empty for the host's own root.",
