@@ -7,3 +7,4 @@ load("//rules/private:platforms.bzl", _native_image = "native_image")
 native_config = _native_config
 native_hints = _native_hints
 native_image = _native_image
+native_oci_image = _native_oci_image
