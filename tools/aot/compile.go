@@ -49,10 +49,15 @@ func newCompileCommand() *cobra.Command {
 	classPath.register(cmd)
 	registerDriver(cmd, &r.GraalVM)
 	toolchain.register(cmd)
+	registerCompile(cmd, &r)
+	return cmd
+}
+
+// registerCompile adds the flags that say what to make of a manifest.
+func registerCompile(cmd *cobra.Command, r *nativeimage.Request) {
 	cmd.Flags().StringArrayVar(&r.Files, "file", nil, "a relative `path` that a native-image argument names")
 	registerImageOptions(cmd, &r.Options)
 	registerOutputs(cmd, &r.Outputs)
-	return cmd
 }
 
 func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {

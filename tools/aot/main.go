@@ -23,6 +23,7 @@ const (
 
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
+		newBuildCommand(),
 		newProcessCommand(),
 		newMergeCommand(),
 		newExportCommand(),

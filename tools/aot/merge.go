@@ -28,6 +28,9 @@ func newMergeCommand() *cobra.Command {
 			if out == "" {
 				return usageErrorf("--out is required")
 			}
+			if _, err := parseGraalVM(sources.plain.GraalVM); err != nil {
+				return err
+			}
 			request, err := sources.request(cmd)
 			if err != nil {
 				return err
@@ -47,6 +50,7 @@ func newMergeCommand() *cobra.Command {
 	}
 	sources.register(cmd)
 	output.register(cmd)
+	cmd.Flags().StringVar(&sources.plain.GraalVM, "graalvm", manifest.DefaultGraalVM, "the GraalVM `VERSION` that known fixes are chosen for")
 	cmd.Flags().StringVar(&out, "out", "", "the manifest `FILE` to write")
 	return cmd
 }
@@ -82,7 +86,6 @@ func (f *mergeFlags) register(cmd *cobra.Command) {
 	f.classPath.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.plain.MainClass, "main-class", "", "the `CLASS` with the main method")
-	flags.StringVar(&f.plain.GraalVM, "graalvm", manifest.DefaultGraalVM, "the GraalVM `VERSION` that known fixes are chosen for")
 	flags.StringVar(&f.repository, "repository", "", "the reachability metadata repository, a `ZIP_OR_DIR`")
 	flags.StringVar(&f.checksum, "repository-sha256", "", "the checksum that the repository's zip must have, in `HEX`")
 	flags.StringArrayVar(&f.pins, "repository-pin", nil, "the metadata to use for an artifact, as `GROUP:ARTIFACT=VERSION` (repeatable)")
@@ -98,9 +101,6 @@ func (f *mergeFlags) register(cmd *cobra.Command) {
 func (f *mergeFlags) request(cmd *cobra.Command) (request manifest.Request, err error) {
 	request = f.plain
 	request.FrameworkJars = f.classPath.frameworkJars
-	if _, err := parseGraalVM(request.GraalVM); err != nil {
-		return request, err
-	}
 	if request.RepositoryOptions.Pins, err = parsePins(f.pins); err != nil {
 		return request, err
 	}

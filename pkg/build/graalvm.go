@@ -1,0 +1,70 @@
+package build
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+	"github.com/rules-aot/rules_aot/pkg/nativeimage"
+)
+
+// GraalVM is an installation on this machine.
+type GraalVM struct {
+	nativeimage.GraalVM
+	// Home is the absolute path of the directory with bin and release.
+	Home string
+}
+
+var distributions = map[string]string{"GraalVM Community": "community", "Oracle Corporation": "oracle"}
+
+// OpenGraalVM reads the version and distribution of the GraalVM in dir from its release file.
+func OpenGraalVM(dir string) (GraalVM, error) {
+	home, err := filepath.Abs(dir)
+	if err != nil {
+		return GraalVM{}, err
+	}
+	refuse := func(reason string, cause error) (GraalVM, error) {
+		return GraalVM{}, &diag.Error{
+			ID:       "bad-graalvm",
+			Position: diag.Position{Source: dir},
+			Message:  "not a usable GraalVM: " + reason,
+			Fix:      "set GRAALVM_HOME or --graalvm to the directory with bin/native-image, which on macOS is Contents/Home",
+			Cause:    cause,
+		}
+	}
+	content, err := os.ReadFile(filepath.Join(home, "release"))
+	if err != nil {
+		return refuse("cannot read its release file: "+errors.Unwrap(err).Error(), err)
+	}
+	release := map[string]string{}
+	for line := range strings.Lines(string(content)) {
+		key, value, _ := strings.Cut(line, "=")
+		release[key] = strings.Trim(value, "\" \r\n")
+	}
+
+	g := GraalVM{Home: home}
+	g.Version, g.Distribution = release["JAVA_VERSION"], distributions[release["IMPLEMENTOR"]]
+	if _, err := metadata.MajorVersion(g.Version); err != nil {
+		return refuse("JAVA_VERSION in its release file: "+err.Error(), err)
+	}
+	if !strings.Contains(g.Version, ".") { // The first release of a JDK calls itself "25".
+		g.Version += ".0.0"
+	}
+	// Mandrel keeps the release file of the JDK that it is built on.
+	if _, err := os.Stat(filepath.Join(strings.TrimSuffix(home, "/Contents/Home"), "mandrel.release")); err == nil {
+		g.Distribution = "mandrel"
+	}
+	g.OS, g.CPU = strings.Replace(runtime.GOOS, "darwin", "macos", 1), runtime.GOARCH
+	g.Driver = filepath.Join(home, "bin", "native-image")
+	if g.OS == "windows" {
+		g.Driver += ".cmd"
+	}
+	if _, err := os.Stat(g.Driver); err != nil {
+		return refuse("it has no bin/"+filepath.Base(g.Driver), err)
+	}
+	return g, nil
+}
