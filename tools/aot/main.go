@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/paramfile"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
@@ -66,7 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		root.AddCommand(command)
 	}
 
-	args, err := expandParamFile(args)
+	args, err := paramfile.Expand(args)
 	if err != nil {
 		printError(root, err)
 		return exitFailure
@@ -90,23 +90,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		printError(cmd, err)
 	}
 	return exitFailure
-}
-
-// expandParamFile reads the arguments of "SUBCOMMAND @FILE" from a Bazel param file in the
-// "multiline" format.
-func expandParamFile(args []string) ([]string, error) {
-	if len(args) != 2 || !strings.HasPrefix(args[1], "@") {
-		return args, nil
-	}
-	content, err := os.ReadFile(args[1][1:])
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the param file: %w", err)
-	}
-	expanded := []string{args[0]}
-	for line := range strings.Lines(string(content)) {
-		expanded = append(expanded, strings.TrimRight(line, "\r\n"))
-	}
-	return expanded, nil
 }
 
 // errReported ends a subcommand with exit code 1 after it has printed its findings.
