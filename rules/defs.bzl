@@ -3,6 +3,7 @@
 load("//rules/private:native_config.bzl", _native_config = "native_config")
 load("//rules/private:native_hints.bzl", _native_hints = "native_hints")
 load("//rules/private:platforms.bzl", _native_image = "native_image")
+load("//rules/private/oci:native_oci_image.bzl", _native_oci_image = "native_oci_image")
 
 native_config = _native_config
 native_hints = _native_hints
