@@ -1,0 +1,7 @@
+package example.api;
+
+public class OutOfStockException extends Exception {
+  public OutOfStockException(String message) {
+    super(message);
+  }
+}
