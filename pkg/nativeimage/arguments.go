@@ -2,6 +2,7 @@ package nativeimage
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -22,7 +23,7 @@ func Arguments(r Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.validate(); err != nil {
+	if err := errors.Join(r.validate(), r.validateReproducible(major)); err != nil {
 		return nil, err
 	}
 	if merged, err := metadata.MajorVersion(r.Manifest.GetGraalvmVersion()); err == nil && merged != major {
@@ -43,6 +44,7 @@ func Arguments(r Request) ([]string, error) {
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
 		scratchArguments(r.experimentalArguments()...),
+		r.reproducibleArguments(),
 		r.Options.ExtraArgs,
 	)
 	return args, nil

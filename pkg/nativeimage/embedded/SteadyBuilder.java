@@ -1,39 +1,45 @@
-import static java.lang.constant.ConstantDescs.CD_Object;
-import static java.lang.constant.ConstantDescs.CD_void;
-
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
-import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.TypeKind;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.MethodTypeDesc;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReader;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import jdk.vm.ci.meta.JavaMethod;
 import jdk.vm.ci.meta.JavaType;
 
 /**
- * Copies those classes of this GraalVM through which the clock and memory addresses reach an image,
- * and takes that dependence out of the copies. The argument is a directory, which gets one folder
- * for --patch-module per module.
+ * Copies those classes of this GraalVM through which the clock, memory addresses and other threads
+ * reach an image, and takes that dependence out of the copies. The argument is a directory, which
+ * gets one folder for --patch-module per module.
+ *
+ * <p>The builder compiles the JDK that it runs on, so an edit must be to code that runs only at
+ * build time. The sorting in java.lang.Class is the one exception.
  */
 public final class SteadyBuilder {
   private static final String BASE = "java.base";
   private static final String JVMCI = "jdk.internal.vm.ci";
   private static final String BUILDER = "org.graalvm.nativeimage.builder";
-  private static final MethodTypeDesc SORT = MethodTypeDesc.of(CD_void, CD_Object.arrayType());
 
   private final Path out;
   private final ModuleFinder modules;
@@ -55,6 +61,22 @@ public final class SteadyBuilder {
     // Resources carry the time of the build. To a URLConnection, 0 means that it is not known.
     editCalls(BUILDER, "com/oracle/svm/core/jdk/Resources", Set.of("getTime"), (code, call) -> code.pop().lconst_0());
 
+    // Method types are interned softly, not weakly: each time one is collected, its classes are generated again.
+    editCalls(BASE, "java/lang/invoke/MethodType", Set.of("create"), (code, call) -> code.swap().pop().iconst_1().swap().with(call));
+
+    // Initializing this class would give the common pool two workers.
+    editCalls(BASE, "java/util/concurrent/CompletableFuture", Set.of("asyncCommonPool"),
+        (code, call) -> code.invokestatic(call.owner().asSymbol(), "commonPool", call.typeSymbol()));
+
+    // The timer that prints progress marks links code beside the main thread. Now it never fires.
+    editCalls(BUILDER, "com/oracle/svm/hosted/ProgressReporter$StagePrinter", Set.of("scheduleAtFixedRate"), (code, call) -> {
+      int unit = code.allocateLocal(TypeKind.REFERENCE);
+      code.astore(unit).pop2().pop2().loadConstant(Long.MAX_VALUE).lconst_1().aload(unit).with(call);
+    });
+
+    Consumer<CodeBuilder> startReapers = helper(BASE, "java.lang.SteadyReapers", "startReapers");
+    editCalls(BUILDER, "com/oracle/svm/hosted/ImageClassLoader", Set.of("allClassesLoaded"), (code, call) -> startReapers.accept(code.with(call)));
+
     // HotSpot lists a class's methods by the addresses of their names.
     sortResults(BASE, "java/lang/Class", "java.lang.SteadyOrder", "sortExecutables",
         Set.of("getDeclaredMethods0", "getDeclaredConstructors0"));
@@ -64,7 +86,6 @@ public final class SteadyBuilder {
     // A method's hash is its address, and a hidden class has its address in its name.
     replaceHashCode("jdk/vm/ci/hotspot/HotSpotResolvedJavaMethodImpl", "methodHash");
     replaceHashCode("jdk/vm/ci/hotspot/HotSpotResolvedJavaType", "typeHash");
-    //TRACE
   }
 
   /** Code to copy. It runs while the JVM starts, so it can use no lambda and no string "+". */
@@ -93,6 +114,19 @@ public final class SteadyBuilder {
       sorted.values().toArray(methods);
     }
 
+    /** Starting the C compiler takes a new thread, and so a hash, unless one happens to be idle. */
+    static void startReapers() throws ReflectiveOperationException {
+      Field field = Class.forName("java.lang.ProcessHandleImpl").getDeclaredField("processReaperExecutor");
+      field.setAccessible(true);
+      ThreadPoolExecutor reapers = (ThreadPoolExecutor) field.get(null);
+      reapers.setCorePoolSize(16);
+      reapers.prestartAllCoreThreads();
+      // Link in this thread what a reaper and it would race to link.
+      CompletableFuture<String> exit = new CompletableFuture<>();
+      exit.copy();
+      exit.complete("");
+    }
+
     static int methodHash(JavaMethod self) {
       return (self.getDeclaringClass().hashCode() * 31 + self.getName().hashCode()) * 31 + self.getSignature().hashCode();
     }
@@ -104,18 +138,18 @@ public final class SteadyBuilder {
     }
   }
 
+  /** Writes a class that holds one template, and returns the code that calls it. */
+  private Consumer<CodeBuilder> helper(String module, String name, String template) throws IOException {
+    ClassDesc helper = ClassDesc.of(name);
+    MethodModel method = template(template);
+    save(module, name.replace('.', '/'), ClassFile.of().build(helper, type -> type.withMethodBody(
+        template, method.methodTypeSymbol(), ClassFile.ACC_PUBLIC | ClassFile.ACC_STATIC, code -> method.code().orElseThrow().forEach(code))));
+    return code -> code.invokestatic(helper, template, method.methodTypeSymbol());
+  }
+
   private void sortResults(String module, String name, String sorter, String template, Set<String> callees) throws IOException {
-    ClassDesc helper = ClassDesc.of(sorter);
-    Iterable<CodeElement> body = template(template);
-    save(module, sorter.replace('.', '/'), ClassFile.of().build(helper, type -> type
-        .withFlags(ClassFile.ACC_FINAL)
-        .withMethodBody("sort", SORT, ClassFile.ACC_STATIC, code -> body.forEach(code))));
-    editCalls(module, name, callees, (code, call) -> {
-      code.with(call);
-      if (call.typeSymbol().returnType().isArray()) {
-        code.dup().invokestatic(helper, "sort", SORT);
-      }
-    });
+    Consumer<CodeBuilder> sort = helper(module, sorter, template);
+    editCalls(module, name, callees, (code, call) -> sort.accept(code.with(call).dup()));
   }
 
   private void editCalls(String module, String name, Set<String> callees, BiConsumer<CodeBuilder, InvokeInstruction> edit) throws IOException {
@@ -134,7 +168,7 @@ public final class SteadyBuilder {
   }
 
   private void replaceHashCode(String name, String template) throws IOException {
-    Iterable<CodeElement> body = template(template);
+    CodeModel body = template(template).code().orElseThrow();
     method(read(JVMCI, name), "hashCode");
     transform(JVMCI, name, (type, element) -> {
       if (element instanceof MethodModel method && method.methodName().equalsString("hashCode")) {
@@ -146,27 +180,22 @@ public final class SteadyBuilder {
   }
 
   private void transform(String module, String name, ClassTransform transform) throws IOException {
-    // The edits leave every frame as it was, and new frames would need the builder's classes loaded.
-    ClassFile files = ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy(module)));
-    save(module, name, files.transformClass(read(module, name), transform));
+    // Stack maps need the superclasses of the builder's classes, which this JVM has not loaded.
+    ClassHierarchyResolver hierarchy = ClassHierarchyResolver.defaultResolver().orElse(ClassHierarchyResolver.ofResourceParsing(type -> {
+      String descriptor = type.descriptorString();
+      try {
+        return new ByteArrayInputStream(bytes(module, descriptor.substring(1, descriptor.length() - 1)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }));
+    save(module, name, ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(hierarchy)).transformClass(read(module, name), transform));
   }
 
-  private java.lang.classfile.ClassHierarchyResolver hierarchy(String module) {
-    return java.lang.classfile.ClassHierarchyResolver.defaultResolver().orElse(
-        java.lang.classfile.ClassHierarchyResolver.ofResourceParsing(type -> {
-          String descriptor = type.descriptorString();
-          try {
-            return new java.io.ByteArrayInputStream(bytes(module, descriptor.substring(1, descriptor.length() - 1)));
-          } catch (IOException e) {
-            throw new java.io.UncheckedIOException(e);
-          }
-        }));
-  }
-
-  private static Iterable<CodeElement> template(String name) throws IOException {
+  private static MethodModel template(String name) throws IOException {
+    ClassFile withoutLines = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG, ClassFile.LineNumbersOption.DROP_LINE_NUMBERS);
     try (InputStream in = Templates.class.getResourceAsStream("SteadyBuilder$Templates.class")) {
-      ClassModel templates = ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG, ClassFile.LineNumbersOption.DROP_LINE_NUMBERS).parse(in.readAllBytes());
-      return method(templates, name).code().orElseThrow();
+      return method(withoutLines.parse(in.readAllBytes()), name);
     }
   }
 
