@@ -2,10 +2,13 @@ package oci
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"path"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
@@ -77,11 +80,7 @@ func Push(ctx context.Context, dir string, to Destination) (string, error) {
 	if manifest.Manifest, err = layout(dir).read(top.Digest, &struct{}{}); err != nil {
 		return "", err
 	}
-	transport := remote.DefaultTransport
-	if !to.Insecure {
-		transport = encryptedOnly{transport}
-	}
-	pusher, err := remote.NewPusher(remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithTransport(transport), remote.WithUserAgent("rules_aot"))
+	pusher, err := remote.NewPusher(remote.WithAuthFromKeychain(authn.DefaultKeychain), remote.WithTransport(to.transport(remote.DefaultTransport)), remote.WithUserAgent("rules_aot"))
 	if err != nil {
 		return "", err
 	}
@@ -109,6 +108,13 @@ func Push(ctx context.Context, dir string, to Destination) (string, error) {
 	return pinned.Name(), nil
 }
 
+func (d Destination) transport(next http.RoundTripper) http.RoundTripper {
+	if d.Insecure {
+		return next
+	}
+	return encryptedOnly{next}
+}
+
 // encryptedOnly keeps credentials off the wire: go-containerregistry falls back to plain HTTP for
 // any private address.
 type encryptedOnly struct{ next http.RoundTripper }
@@ -125,7 +131,7 @@ func (t encryptedOnly) RoundTrip(request *http.Request) (*http.Response, error) 
 }
 
 // WriteTarball writes one architecture's image in a layout from [Build] for `docker load`.
-func WriteTarball(dir, architecture string, as Destination, out string) error {
+func WriteTarball(ctx context.Context, dir, architecture string, as Destination, out string) error {
 	if len(as.Tags) == 0 {
 		as.Tags = []string{"latest"}
 	}
@@ -140,9 +146,28 @@ func WriteTarball(dir, architecture string, as Destination, out string) error {
 	if len(images) != 1 {
 		return layout(dir).fault("the layout has %d images for linux/%s, not one", len(images), architecture)
 	}
-	named := map[name.Tag]v1.Image{}
+	// go-containerregistry's writer lists the tags in a random order.
+	var entry tarball.Descriptor
 	for _, tag := range tags {
-		named[tag] = images[0].whole
+		entry.RepoTags = append(entry.RepoTags, tag.String())
 	}
-	return atomicfile.Write(out, 0o644, func(w io.Writer) error { return tarball.MultiWrite(named, w) })
+	files := tree{}
+	add := func(blob v1.Descriptor) string {
+		name := path.Join("blobs", blob.Digest.Algorithm, blob.Digest.Hex)
+		err = errors.Join(err, files.copy("/"+name, layout(dir).path(blob.Digest)))
+		return name
+	}
+	entry.Config = add(images[0].manifest.Config)
+	for _, layer := range images[0].manifest.Layers {
+		entry.Layers = append(entry.Layers, add(layer))
+	}
+	if err != nil {
+		return err
+	}
+	manifest, err := json.Marshal(tarball.Manifest{entry})
+	if err != nil {
+		return err
+	}
+	files["/manifest.json"] = textFile(string(manifest))
+	return atomicfile.Write(out, 0o644, func(w io.Writer) error { return files.writeTar(ctx, w) })
 }

@@ -145,10 +145,10 @@ func tarball(flags *flag.FlagSet) func(context.Context) error {
 	layout := destinationFlags(flags, &as)
 	architecture := flags.String("architecture", "", "amd64 or arm64")
 	out := flags.String("out", "", "the `FILE` to write")
-	return func(context.Context) error {
+	return func(ctx context.Context) error {
 		if err := required(flags, "layout", "repository", "architecture", "out"); err != nil {
 			return err
 		}
-		return oci.WriteTarball(*layout, *architecture, as, *out)
+		return oci.WriteTarball(ctx, *layout, *architecture, as, *out)
 	}
 }
