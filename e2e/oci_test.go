@@ -74,8 +74,8 @@ func TestContainerServer(t *testing.T) {
 		t.Error("the tarball holds another image")
 	}
 
-	// Another mode has other paths, and only the executable is there already.
-	ran := w.executed("-c", "opt", "--modify_execution_info=NativeOci.*=+no-cache", "--output_groups=digest", "//:container")
+	// Another mode has other paths. No cache holds an image with the host's libraries, so it is written again.
+	ran := w.executed("-c", "opt", "--output_groups=digest", "//:container")
 	if again := strings.TrimSpace(w.read("bazel-bin/container.digest")); again != digest || len(ran) == 0 {
 		t.Errorf("a second build ran %v and gave %s, not %s", ran, again, digest)
 	}
@@ -108,24 +108,27 @@ func unpackImage(t *testing.T, image v1.Image) (dir string, size int64) {
 
 var tomcatPort = regexp.MustCompile(`Tomcat started on port (\d+)`)
 
-// serveFrom runs the server as a container runtime would, with root as its file system and a /proc of its own.
+// serveFrom runs the server as a container runtime would: with root as its file system,
+// a /proc of its own and a few devices.
 func serveFrom(t *testing.T, root string, config v1.Config) {
 	t.Helper()
 	if config.User != "65532:65532" {
 		t.Fatalf("the user is %q", config.User)
 	}
-	orFail(0, errors.Join(os.Mkdir(filepath.Join(root, "proc"), 0o755), os.Chmod(root, 0o755)))(t)
+	const mountDevices = `chmod 755 . && mkdir dev proc && for d in /dev/null /dev/random /dev/urandom; do touch .$d && mount --bind $d .$d; done && exec "$@"`
 	// Only root can become a user who does not own the files.
-	user := []string{"--map-user=65532", "--map-group=65532"}
+	outer, user := []string{"--mount", "--map-root-user"}, []string{"--map-user=65532", "--map-group=65532"}
 	if os.Getuid() == 0 {
-		user = []string{"--setuid=65532", "--setgid=65532"}
+		outer, user = []string{"--mount"}, []string{"--setuid=65532", "--setgid=65532"}
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	// Binding to a name takes a host lookup.
 	cmd := exec.CommandContext(ctx, "unshare", slices.Concat(
+		outer, []string{"sh", "-c", mountDevices, "sh", "unshare"},
 		user, []string{"--pid", "--fork", "--mount-proc", "--root=" + root, "--wd=" + config.WorkingDir},
+		// Binding to a name takes a host lookup.
 		config.Entrypoint, config.Cmd, []string{"--server.address=localhost", "--server.port=0"})...)
+	cmd.Dir = root
 	cmd.Env = config.Env
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -30,11 +30,11 @@ def _base_directories(ctx):
     indexes = [file.dirname for file in ctx.files.base if file.basename == "index.json"]
     return indexes + [file.path for file in ctx.files.base if not [dir for dir in indexes if file.path.startswith(dir + "/")]]
 
-def _run(ctx, subcommand, args, tool = None, **kwargs):
+def _run(ctx, subcommand, args, tool = None, cache = True, **kwargs):
     ctx.actions.run(
         executable = tool or ctx.executable._tool,
         arguments = [subcommand, args],
-        execution_requirements = {"block-network": ""},
+        execution_requirements = {"block-network": ""} | ({} if cache else {"no-cache": ""}),
         **kwargs
     )
 
@@ -137,6 +137,8 @@ def _layout(ctx, target, images):
         args,
         inputs = depset(inputs, transitive = transitive),
         outputs = [layout, digest],
+        # A security update changes the host's libraries but not their version, so no cache may outlive it.
+        cache = bool(ctx.attr.base) or not [image for image in images if image.host_facts],
         mnemonic = "NativeOciImage",
         progress_message = "Writing container image %{label}",
     )

@@ -22,7 +22,7 @@ def _stand_in_impl(ctx):
             link = ctx.attr.link,
             os = os,
             runfiles = ctx.runfiles(ctx.files.data, root_symlinks = {"top": file for file in ctx.files.data}),
-            runtime_files = depset([file(stem + "/libc.so.6"), file(stem + "/stdio.h")] if pinned else []),
+            runtime_files = depset([file(stem + ".cc/libc.so.6"), file(stem + ".cc/stdio.h")] if pinned else []),
             sbom = file(stem + ".cdx.json"),
             sysroot = ctx.attr.sysroot,
         )
