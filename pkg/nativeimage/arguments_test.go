@@ -60,6 +60,11 @@ func ExampleArguments() {
 
 func TestOptionsBecomeArguments(t *testing.T) {
 	for want, change := range map[string]func(*request){
+		"--static --libc=musl":                     func(r *request) { r.Options.Link = nativeimage.Static },
+		"-H:+StaticExecutableWithDynamicLibC":      func(r *request) { r.Options.Link = nativeimage.MostlyStatic },
+		"--pgo-instrument":                         func(r *request) { r.Options.Instrument, r.GraalVM.Distribution = true, "oracle" },
+		"--target=linux-aarch64":                   func(r *request) { r.Target = nativeimage.Target{CPU: "arm64", Home: "/arm"} },
+		"--target=linux-amd64":                     func(r *request) { r.GraalVM.CPU, r.Target = "arm64", nativeimage.Target{CPU: "amd64", Home: "/x86"} },
 		"-O2":                                      func(r *request) { r.Options.Optimization = "2" },
 		"-g":                                       func(r *request) { r.Options.Debug = true },
 		"-march=armv8.1-a":                         func(r *request) { r.GraalVM.CPU = "arm64" },
@@ -104,13 +109,24 @@ func TestWhatWouldBreakAPromiseIsRefused(t *testing.T) {
 		return func(r *request) { r.Options.ExtraArgs = []string{arg} }
 	}
 	for want, change := range map[string]func(*request){
-		"allows a fallback image":         extra("--force-fallback"),
-		"Threshold=5 allows a fallback":   extra("-H:FallbackThreshold=5"),
-		"and set builder_size":            extra("-J-Xmx2g"),
-		"and set executable_name":         extra("-o"),
-		"and set shared_library":          extra("--shared"),
-		"and set deps":                    extra("--class-path=x.jar"),
-		"and set march":                   extra("-march=native"),
+		"allows a fallback image":       extra("--force-fallback"),
+		"Threshold=5 allows a fallback": extra("-H:FallbackThreshold=5"),
+		"and set builder_size":          extra("-J-Xmx2g"),
+		"and set executable_name":       extra("-o"),
+		"and set shared_library":        extra("--shared"),
+		"and set deps":                  extra("--class-path=x.jar"),
+		"and set march":                 extra("-march=native"),
+		"and set link":                  extra("--static"),
+		"and set platforms":             extra("--target=linux-aarch64"),
+		"none of dynamic":               func(r *request) { r.Options.Link = "loose" },
+		"only for amd64":                func(r *request) { r.Options.Link, r.GraalVM.CPU = nativeimage.Static, "arm64" },
+		"or pgo_instrument":             func(r *request) { r.Options.Instrument = true },
+		"either records a profile": func(r *request) {
+			r.GraalVM.Distribution, r.Options.Instrument, r.Options.Profiles = "oracle", true, []string{"a"}
+		},
+		"from Linux to Linux":             func(r *request) { r.GraalVM.OS, r.Target.CPU = "macos", "arm64" },
+		"--target-graalvm":                func(r *request) { r.Target.CPU = "arm64" },
+		"one major version":               func(r *request) { r.Manifest.GraalvmVersion = "21" },
 		"whichever machine":               func(r *request) { r.Options.March = "native" },
 		"attribute main_class":            func(r *request) { r.Manifest.MainClass = "" },
 		"attribute max_heap_size":         func(r *request) { r.Options.MaxHeapSize = "1 GB" },

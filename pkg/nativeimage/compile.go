@@ -2,6 +2,7 @@ package nativeimage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,10 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 		return nil, err
 	}
 	var result Result
-	err = r.inScratch(r.Outputs.Image, args, func(scratch string) (err error) {
+	if err := os.MkdirAll(filepath.Dir(r.Outputs.Image), 0o755); err != nil {
+		return nil, err
+	}
+	err = r.inScratch(cmp.Or(r.Outputs.Report, filepath.Dir(r.Outputs.Image)), args, func(scratch string) (err error) {
 		if err := r.checkLibc(ctx, scratch); err != nil {
 			return err
 		}

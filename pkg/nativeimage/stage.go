@@ -17,11 +17,15 @@ import (
 )
 
 // inScratch calls work in a new directory that holds args and the toolchains, and removes it.
-// It lies beside output, so that results are renamed into place and a sandbox's cleanup covers it.
-func (r Request) inScratch(output string, args []string, work func(scratch string) error) error {
-	scratch, err := os.MkdirTemp(filepath.Dir(output), ".aot-compile-")
+// It lies in the output directory parent: results are renamed into place from there, and a build
+// system that clears its outputs also clears what a killed run left.
+func (r Request) inScratch(parent string, args []string, work func(scratch string) error) error {
+	if err := os.MkdirAll(parent, 0o755); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(parent, ".aot-compile-")
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", output, errors.Unwrap(err))
+		return fmt.Errorf("cannot write in %s: %w", parent, errors.Unwrap(err))
 	}
 	absolute, err := filepath.Abs(scratch)
 	err = errors.Join(err,

@@ -58,7 +58,10 @@ def _native_image_set_impl(ctx):
             files = depset(transitive = [image[DefaultInfo].files for image in images]),
             runfiles = ctx.runfiles().merge_all([image[DefaultInfo].default_runfiles for image in images]),
         ),
-        NativeImageSetInfo(images = [image[NativeImageInfo] for image in images]),
+        NativeImageSetInfo(
+            images = [image[NativeImageInfo] for image in images],
+            repo_mapping = images[0][DefaultInfo].files_to_run.repo_mapping_manifest,
+        ),
         OutputGroupInfo(**{name: depset(transitive = [group[name] for group in groups]) for name in groups[0] if not name.startswith("_")}),
     ]
 

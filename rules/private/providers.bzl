@@ -37,5 +37,8 @@ NativeImageInfo = provider(
 
 NativeImageSetInfo = provider(
     doc = "The images of a native_image with `platforms`.",
-    fields = {"images": "list of NativeImageInfo, in the order of the platforms."},
+    fields = {
+        "images": "list of NativeImageInfo, in the order of the platforms.",
+        "repo_mapping": "File or None: what runfiles libraries need to find repositories by name.",
+    },
 )

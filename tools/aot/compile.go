@@ -39,7 +39,11 @@ func newCompileCommand() *cobra.Command {
 			if caller(cmd) != diag.Bazel { // Bazel shows output only at the end, where the log serves better.
 				r.Progress = cmd.ErrOrStderr()
 			}
-			result, err := nativeimage.Compile(cmd.Context(), r)
+			ctx := cmd.Context()
+			if caller(cmd) == diag.Bazel {
+				ctx = untilOrphaned(ctx)
+			}
+			result, err := nativeimage.Compile(ctx, r)
 			if err == nil {
 				printLosses(cmd, result.Notes)
 			}
