@@ -112,13 +112,14 @@ def _layout(ctx, target, images):
         inputs = [_certificates(ctx)]
         args.add_all(inputs, format_each = "--certificates=%s")
 
+    repo_mapping = target[NativeImageSetInfo].repo_mapping if NativeImageSetInfo in target else target[DefaultInfo].files_to_run.repo_mapping_manifest
     transitive = []
     for image in images:
         args.add(image.image, format = "--executable=%s")
         args.add_all([image.libraries], format_each = "--side-libraries=%s", expand_directories = False)
         args.add(image.sbom, format = "--sbom=%s")
         transitive.append(depset([image.image, image.libraries, image.sbom]))
-        transitive.append(_add_runfiles(args, image.runfiles, target[DefaultInfo].files_to_run.repo_mapping_manifest))
+        transitive.append(_add_runfiles(args, image.runfiles, repo_mapping))
         if not ctx.attr.base:
             transitive.append(_add_toolchain(args, image))
 

@@ -29,7 +29,7 @@ def _stand_in_impl(ctx):
 
     images = {platform: image(platform) for platform in depset(ctx.attr.platforms).to_list()}
     listed = [images[platform] for platform in ctx.attr.platforms]
-    return [NativeImageSetInfo(images = listed) if len(listed) > 1 else listed[0]]
+    return [NativeImageSetInfo(images = listed, repo_mapping = file(ctx.label.name + ".repo_mapping")) if len(listed) > 1 else listed[0]]
 
 stand_in = rule(
     implementation = _stand_in_impl,
