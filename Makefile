@@ -4,21 +4,21 @@ SHELL := devenv/run
 .NOTPARALLEL:
 
 GO_MODULES := . devenv bench
-EXAMPLES := hello spring-boot dubbo
+MORE_TESTS := test-images test-cross test-remote test-reproducible test-containers test-generated
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
-e2e = go test -count=1 -timeout=30m -tags=e2e ./e2e -run='$(1)'
+e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples test-images test-generated
+.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
 
 test: lint test-go test-jvm test-rules test-examples
 
-test-all: test test-images test-generated
+test-all: test $(MORE_TESTS)
 
 lint:
 	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --build-tags=e2e,jvm ./...); done
@@ -46,7 +46,20 @@ test-examples:
 test-images:
 	$(call e2e,^TestImage)
 
+test-cross:
+	$(call e2e,^TestCross)
+
+test-remote:
+	$(call e2e,^TestRemote)
+
+test-reproducible:
+	$(call e2e,^Test(Reproducible|Build))
+
+test-containers:
+	$(call e2e,^TestContainer)
+
 test-generated:
+	buf generate && git diff --exit-code proto
 	$(call in_bazel,.,run //:gazelle -- -mode=diff)
 
 generate:

@@ -1,5 +1,5 @@
 version: v2
 plugins:
-  - local: protoc-gen-go
+  - local: [go, run, google.golang.org/protobuf/cmd/protoc-gen-go]
     out: proto
     opt: paths=source_relative

@@ -16,6 +16,8 @@ import (
 type workspace struct {
 	t   *testing.T
 	dir string
+	// rules is the copy of the checkout that a scratch module depends on.
+	rules string
 	// env is added to the environment of the Bazel client.
 	env []string
 }
@@ -32,7 +34,8 @@ func checkout(t *testing.T) string {
 // newWorkspace makes a scratch module that depends on this checkout. module is added to its MODULE.bazel.
 func newWorkspace(t *testing.T, module string) *workspace {
 	t.Helper()
-	w := &workspace{t: t, dir: t.TempDir()}
+	// A copy beside the module, because Bazel's sandbox would hide a checkout elsewhere in /tmp.
+	w := &workspace{t: t, dir: t.TempDir(), rules: copyCheckout(t)}
 	w.writeModule(module)
 	t.Cleanup(func() { w.run("clean", "--expunge") })
 	return w
@@ -40,7 +43,7 @@ func newWorkspace(t *testing.T, module string) *workspace {
 
 func (w *workspace) writeModule(module string) {
 	w.t.Helper()
-	w.write("MODULE.bazel", fmt.Sprintf("bazel_dep(name = \"rules_aot\")\nlocal_path_override(module_name = \"rules_aot\", path = %q)\n%s", checkout(w.t), module))
+	w.write("MODULE.bazel", fmt.Sprintf("bazel_dep(name = \"rules_aot\")\nlocal_path_override(module_name = \"rules_aot\", path = %q)\n%s", w.rules, module))
 }
 
 func (w *workspace) write(name, content string) {

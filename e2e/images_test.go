@@ -11,6 +11,8 @@ import (
 )
 
 const imageModule = `
+bazel_dep(name = "platforms")
+bazel_dep(name = "rules_cc")
 bazel_dep(name = "rules_java")
 bazel_dep(name = "rules_jvm_external")
 
@@ -80,14 +82,13 @@ func TestImageOptions(t *testing.T) {
 
 func TestImageSharedLibraryWithDebugInfo(t *testing.T) {
 	w := imageWorkspace(t, "library")
-	w.run("build", "-c", "opt", "//:adder")
-	bin := filepath.Join(w.dir, "bazel-bin")
-	wantContains(t, w.read("bazel-bin/libadder.log"), "optimization level: 2")
-	wantContains(t, w.read("bazel-bin/libadder.debug_info/libadder.so.debug"), "Adder.java")
-
-	path := []string{"PATH=" + os.Getenv("PATH")}
-	execute(t, w.dir, path, "cc", "main.c", "-I"+bin+"/libadder.include", "-L"+bin, "-ladder", "-Wl,-rpath,"+bin, "-o", "main")
-	wantContains(t, execute(t, w.dir, nil, "./main"), "sum 42")
+	w.run("test", "--test_output=errors", "//:adder_test", "//:adder", "--output_groups=+debug_info")
+	wantContains(t, w.read("bazel-bin/libadder.log"), "optimization level: 0")
+	if strings.Contains(w.read("bazel-bin/libadder.so"), ".debug_line") {
+		t.Error("the debug info is still in the library")
+	}
+	wantContains(t, execute(t, w.dir, nil, "gdb", "-batch", "-nx", "-s", "bazel-bin/libadder.debug_info/libadder.so.debug", "-ex", "info line Adder::add"),
+		`Line 7 of "Adder.java"`)
 }
 
 func TestImageFailures(t *testing.T) {
