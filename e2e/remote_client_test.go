@@ -170,9 +170,10 @@ func (c *client) compiles(args ...string) bool {
 }
 
 // wantNoOutput checks that a compile which was cut short left no file among the target's outputs.
+// Its hidden scratch directory may stay until the next compile.
 func (c *client) wantNoOutput(target string) {
 	c.t.Helper()
-	for _, pattern := range []string{"", ".libs/*", ".include/*", ".debug_info/*", ".report/*"} {
+	for _, pattern := range []string{"", ".libs/*", ".include/*", ".debug_info/*", ".report/[^.]*"} {
 		if files, _ := filepath.Glob(filepath.Join(c.dir, "bazel-bin", target+pattern)); len(files) > 0 {
 			c.t.Errorf("the build left %v", files)
 		}

@@ -5,7 +5,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"testing"
@@ -49,27 +48,25 @@ func TestRemoteExecProperties(t *testing.T) {
 func TestRemoteKilledLocalBuild(t *testing.T) {
 	hello := newLocalClient(t, "hello")
 	for _, test := range []struct {
-		name, strategy string
-		server         bool
-		signal         syscall.Signal
+		name, strategy, victim string
+		signal                 syscall.Signal
 	}{
-		{"interrupted_client", "sandboxed", false, syscall.SIGINT},
-		{"killed_client", "sandboxed", false, syscall.SIGKILL},
-		{"killed_server", "sandboxed", true, syscall.SIGKILL},
-		{"interrupted_client_without_sandbox", "local", false, syscall.SIGINT},
-		{"killed_server_without_sandbox", "local", true, syscall.SIGKILL},
+		{"interrupted_client", "sandboxed", "client", syscall.SIGINT},
+		{"killed_client", "sandboxed", "client", syscall.SIGKILL},
+		{"killed_server", "sandboxed", "server", syscall.SIGKILL},
+		{"killed_client_without_sandbox", "local", "client", syscall.SIGKILL},
+		{"killed_server_without_sandbox", "local", "server", syscall.SIGKILL},
+		{"killed_action_without_sandbox", "local", "action", syscall.SIGKILL},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := hello.in(t)
 			args := []string{"--strategy=NativeImageCompile=" + test.strategy, "//:victim"}
-			victim := c.executor()
+			server := c.executor()
 			run, b := c.untilBuilder(args...)
 			if b == nil {
 				t.Fatal("no builder ran")
 			}
-			if !test.server {
-				victim = run.Process.Pid
-			}
+			victim := map[string]int{"client": run.Process.Pid, "server": server, "action": b.tool.pid}[test.victim]
 			if err := syscall.Kill(victim, test.signal); err != nil {
 				t.Fatal(err)
 			}
@@ -81,8 +78,9 @@ func TestRemoteKilledLocalBuild(t *testing.T) {
 				t.Error("a cache has a result for the killed compile")
 			}
 			// Nothing runs to tidy up after SIGKILL, so the next compile must.
-			if scratch, _ := filepath.Glob(filepath.Join(c.dir, "bazel-bin", ".*aot-compile*")); len(scratch) > 0 {
-				t.Errorf("after the next compile there is still %v", scratch)
+			if scratch := execute(t, c.dir, nil, "/usr/bin/find", "bazel-bin/", "-name", ".aot*", "-prune"); scratch != "" {
+				t.Errorf("after the next compile there is still %s", scratch)
+				c.succeed("clean")
 			}
 		})
 	}

@@ -21,17 +21,6 @@ type remoteServer struct {
 	buildbox, shim *exec.Cmd
 }
 
-// installTools runs devenv/NAME/install.sh, and returns the directory that it filled.
-func installTools(t *testing.T, name string, args ...string) string {
-	t.Helper()
-	if os.Getenv("RULES_AOT_SOURCE") != "mirrors" {
-		t.Skip("needs the tools of RULES_AOT_SOURCE=mirrors devenv/run")
-	}
-	prefix := filepath.Join(os.Getenv("GRAALVM_HOME"), "..", "..", name)
-	execute(t, checkout(t), os.Environ(), append([]string{"devenv/" + name + "/install.sh", prefix}, args...)...)
-	return prefix
-}
-
 // startRemoteServer starts a server that ends with the test. Its cache is empty, unless
 // RULES_AOT_REMOTE_CACHE names a directory to keep it in.
 func startRemoteServer(t *testing.T) *remoteServer {

@@ -38,18 +38,6 @@ func TestRemoteExecution(t *testing.T) {
 	}
 }
 
-// pinnedTools returns the settings of devenv/cross.
-func pinnedTools(t *testing.T) map[string]string {
-	t.Helper()
-	prefix := workspace{t: t, dir: installTools(t, "cross", os.Getenv("GRAALVM_HOME"))}
-	settings := map[string]string{}
-	for line := range strings.Lines(prefix.read("env")) {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-		settings[name] = value
-	}
-	return settings
-}
-
 // wantRunners checks that the build had actions, and that these runners ran them all.
 func wantRunners(t *testing.T, run *invocation, allowed ...string) {
 	t.Helper()
