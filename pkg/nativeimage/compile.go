@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,7 +34,7 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(r.checkClassPath(), r.checkProbes()); err != nil {
+	if err := errors.Join(r.checkClassPath(), r.checkMainMethod(), r.checkProbes()); err != nil {
 		return nil, err
 	}
 	var result Result
@@ -45,6 +46,9 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 			return err
 		}
 		if result.Notes, err = r.stageInputs(ctx, scratch); err != nil {
+			return err
+		}
+		if err := r.stageSteadyBuilder(ctx, scratch); err != nil {
 			return err
 		}
 		if err := r.build(ctx, scratch, args); err != nil {
@@ -68,6 +72,12 @@ func (r Request) build(ctx context.Context, scratch string, args []string) error
 	}
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
 		err = r.diagnose(string(output), exit.ExitCode())
+	}
+	// The report of a crash would go with the scratch directory.
+	reports, _ := fs.Glob(os.DirFS(scratch), outputDir+"/svm_err_*.md")
+	for _, name := range reports {
+		report, _ := os.ReadFile(filepath.Join(scratch, name))
+		output = append(output, report...)
 	}
 	if r.Outputs.Log != "" {
 		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, append(log, output...)))

@@ -3,8 +3,12 @@ package nativeimage
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	_ "embed"
+	"encoding/hex"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,6 +39,8 @@ func (r Request) reproducibleArguments() []string {
 	args := []string{
 		// With no workers the main thread runs every task. --parallelism=1 would leave one beside it.
 		"-J-Djava.util.concurrent.ForkJoinPool.common.parallelism=0",
+		// The count decides how many threads the JVM starts, and so the IDs of those in the image.
+		"-J-XX:ActiveProcessorCount=2",
 		// A request to the optimizing compiler loads classes, at a time that depends on the machine's load.
 		"-J-XX:TieredStopAtLevel=1",
 		// The line above would shrink this from its usual size.
@@ -55,7 +61,7 @@ func (r Request) validateReproducible(major int) error {
 	return notReproducible(fmt.Sprintf("a reproducible build needs GraalVM %d, and this one is %s", minReproducibleMajor, r.GraalVM.Version))
 }
 
-// stageSteadyBuilder writes the classes that --patch-module names.
+// stageSteadyBuilder writes the classes that --patch-module names. The inputs must be staged.
 func (r Request) stageSteadyBuilder(ctx context.Context, scratch string) error {
 	if !r.Options.Reproducible {
 		return nil
@@ -67,13 +73,17 @@ func (r Request) stageSteadyBuilder(ctx context.Context, scratch string) error {
 	if err := os.WriteFile(filepath.Join(scratch, steadyBuilderFile), steadyBuilderSource, 0o600); err != nil {
 		return err
 	}
+	inputs, err := fingerprint(scratch)
+	if err != nil {
+		return err
+	}
 	var output bytes.Buffer
 	err = hermetic.Command{
 		Path: java,
 		Args: []string{
 			"-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
 			"--add-modules=jdk.internal.vm.ci", "--add-exports=jdk.internal.vm.ci/jdk.vm.ci.meta=ALL-UNNAMED",
-			steadyBuilderFile, steadyClassesDir,
+			steadyBuilderFile, steadyClassesDir, inputs,
 		},
 		Env: r.environment(scratch), Dir: scratch, Output: &output,
 	}.Run(ctx)
@@ -81,6 +91,29 @@ func (r Request) stageSteadyBuilder(ctx context.Context, scratch string) error {
 		return notReproducible(fmt.Sprintf("cannot adapt this GraalVM for a reproducible build: %v%s", err, quote(cause(output.String()))))
 	}
 	return err
+}
+
+// fingerprint stands in for a random number that must differ between programs.
+func fingerprint(scratch string) (string, error) {
+	digest, files := sha256.New(), os.DirFS(scratch)
+	for _, root := range []string{argsFile, metadataDir, privateDir + "/cp"} {
+		err := fs.WalkDir(files, root, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			file, err := files.Open(path)
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			_, err = io.Copy(digest, io.MultiReader(strings.NewReader(path), file))
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8]), nil
 }
 
 // java finds the JDK's launcher. The driver is in bin, or in lib/svm/bin.

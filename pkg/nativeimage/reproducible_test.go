@@ -6,13 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 )
 
 // withJava asks for a reproducible build, from a driver at that place in a JDK whose java is a script.
-func withJava(t *testing.T, driver, java string) nativeimage.Request {
+func withJava(t *testing.T, driver, java string, jars ...string) nativeimage.Request {
 	t.Helper()
-	r := scripted(t, "cat .aot/native-image.args .aot/steady/made"+succeed)
+	r := scripted(t, "cat .aot/native-image.args .aot/steady/made"+succeed, jars...)
 	r.Options.Reproducible = true
 	home := t.TempDir()
 	driver = filepath.Join(home, driver)
@@ -33,7 +34,7 @@ func withJava(t *testing.T, driver, java string) nativeimage.Request {
 // The effect on the executable is tested in e2e.
 func TestReproducibleBuildPatchesTheBuilder(t *testing.T) {
 	for _, driver := range []string{"bin/native-image", "lib/svm/bin/native-image"} {
-		r := withJava(t, driver, `shift $(($# - 2)); mkdir "$2"; grep 'class SteadyBuilder' "$1" >"$2/made"`)
+		r := withJava(t, driver, `shift $(($# - 3)); mkdir "$2"; grep 'class SteadyBuilder' "$1" >"$2/made"`)
 		output := compileAndLog(t, r)
 		for _, part := range []string{"common.parallelism=0", "--patch-module=java.base=.aot/steady/java.base", "class SteadyBuilder"} {
 			if !strings.Contains(output, part) {
@@ -45,6 +46,16 @@ func TestReproducibleBuildPatchesTheBuilder(t *testing.T) {
 		if output := compileAndLog(t, r); strings.Contains(output, "parallelism") || strings.Contains(output, "SteadyBuilder") {
 			t.Errorf("a usual build is slowed down:\n%s", output)
 		}
+	}
+}
+
+func TestReproducibleFingerprintFollowsTheInputs(t *testing.T) {
+	fingerprint := func(content string) string {
+		jar := jartest.Jar(t, "app.jar", jartest.Files{"a.txt": content})
+		return compileAndLog(t, withJava(t, "bin/native-image", `shift $(($# - 2)); mkdir "$1"; echo "$2" >"$1/made"`, jar))
+	}
+	if first, again, other := fingerprint("1"), fingerprint("1"), fingerprint("2"); first != again || first == other {
+		t.Errorf("the same jar gives\n%s\nand\n%s\nand another jar\n%s", first, again, other)
 	}
 }
 

@@ -54,7 +54,6 @@ func (r Request) stageInputs(ctx context.Context, scratch string) ([]metadata.No
 		}
 		return err
 	})
-	group.Go(func() error { return r.stageSteadyBuilder(ctx, scratch) })
 	if r.isCross() {
 		group.Go(func() error { return link(r.Target.Probes, filepath.Join(scratch, probesDir)) })
 	}
