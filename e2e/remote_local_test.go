@@ -60,7 +60,8 @@ func TestRemoteKilledLocalBuild(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := hello.in(t)
-			args := []string{"--strategy=NativeImageCompile=" + test.strategy, "//:victim"}
+			// Progress as in a terminal: the server notices a dead client only when it writes to it.
+			args := []string{"--show_progress", "--curses=yes", "--strategy=NativeImageCompile=" + test.strategy, "//:victim"}
 			server := c.executor()
 			run, b := c.untilBuilder(args...)
 			if b == nil {

@@ -113,7 +113,7 @@ func testOldestGlibc(t *testing.T, c *client) {
 
 func testRemoteCross(t *testing.T, c *client) {
 	tools := pinnedTools(t)
-	wantRemote(t, c.succeed("build", "--config=cross", "--config=emulator", "--platforms=@rules_aot//platforms:linux_arm64", "--output_groups=+report", "//:hello"))
+	wantRemote(t, c.succeed("build", append([]string{"--output_groups=+report", "//:hello"}, forArm64...)...))
 	if machine := openExecutable(t, filepath.Join(c.dir, "bazel-bin/hello")).Machine; machine != elf.EM_AARCH64 {
 		t.Fatalf("hello is for %v", machine)
 	}
