@@ -106,7 +106,7 @@ func TestImageFailures(t *testing.T) {
 		if lines := strings.Count(messages[strings.Index(messages, "ERROR:"):], "\n"); lines > 25 {
 			t.Errorf("%s: %d lines are too many:\n%s", target, lines, messages)
 		}
-		if strings.Contains(messages, "NativeImageCompile") {
+		if target != "no_main" { // That one is found before the builder starts.
 			wantContains(t, messages, "full log: bazel-out/k8-fastbuild/bin/"+target+".log")
 			wantContains(t, w.read("bazel-bin/"+target+".log"), "native-image \\\n")
 		}

@@ -34,7 +34,15 @@ func (r Request) crossArguments() []string {
 		path.Join(r.targetCLibraries(), "glibc"),
 		r.targetCLibraries(),
 	}
-	return []string{"--target=" + r.targetName(), "-H:CLibraryPath=" + strings.Join(libraries, ",")}
+	// These properties are what --target sets. That option also names the target's folders in the
+	// builder's own home, and the link fails where they do not exist. Of two libraries with one
+	// name the builder takes the later, which is ours.
+	system, architecture, _ := strings.Cut(r.targetName(), "-")
+	return []string{
+		"-J-Dsvm.targetPlatformOS=" + system,
+		"-J-Dsvm.targetPlatformArch=" + architecture,
+		"-H:CLibraryPath=" + strings.Join(libraries, ","),
+	}
 }
 
 func (r Request) validateTarget() error {

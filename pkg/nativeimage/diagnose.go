@@ -12,22 +12,22 @@ import (
 // maxCauseLines bounds what is quoted from the log.
 const maxCauseLines = 12
 
-// The exit statuses of a JVM that ran out of heap, of one that the kernel killed, and of the
-// builder's watchdog.
+// The exit statuses of native-image.
 const (
-	exitOutOfMemory = 3
-	exitKilled      = 137
-	exitWatchdog    = 30
+	exitBadArguments = 20
+	exitOutOfMemory  = 3
+	exitKilled       = 137
+	exitWatchdog     = 30
 )
 
 var (
 	heapObject     = regexp.MustCompile(`An object of type '([^']+)' was found in the image heap|Detected an instance of \S+ in the image heap|Detected a .* in the image heap|No instances of (\S+) are allowed in the image heap`)
-	heapHolder     = regexp.MustCompile(`(?:static field|scanning root \S+ embedded in\s+|reading static field) ?([\w.$]+)\.[\w$<>]+`)
+	heapHolder     = regexp.MustCompile(`(?:static field|embedded in)\s+([\w.$]+)\.[\w$<>]+`)
 	missingMain    = regexp.MustCompile(`Main entry point class '([^']+)' neither found`)
-	missingMethod  = regexp.MustCompile(`Method '(.+)\.main' is declared as the main entry point but`)
 	linkerLine     = regexp.MustCompile(`(?m)^.*(undefined reference|undefined symbol|cannot find|unable to find|library not found|multiple definition|duplicate symbol|unrecognized|unknown option|\berror\b).*$`)
-	firstErrorLine = regexp.MustCompile(`(?m)^(Error|Fatal error|Exception in thread)\b`)
-	stackOrRule    = regexp.MustCompile(`^\s*(at \S+\(|\.\.\. \d+ more|[-=]{20,}|$)`)
+	stagedJar      = regexp.MustCompile(`[^\s'"]*\.aot/cp/\d+/`)
+	firstErrorLine = regexp.MustCompile(`(?m)^(Error|Fatal error|Exception in thread|The build process encountered)\b`)
+	stackOrRule    = regexp.MustCompile(`^\s*(at \S+\(|Please inspect the generated|\S+svm_err_|If you are unable|https://graalvm.org/support|\.\.\. \d+ more|[-=]{20,}|$)`)
 )
 
 // diagnose cuts a failed builder's output down to its cause and the edit that fixes it.
@@ -40,7 +40,12 @@ func (r Request) diagnose(output string, status int) *diag.Error {
 	}
 	if fault == nil {
 		fault = &diag.Error{ID: "builder-failed", Message: fmt.Sprintf("native-image ended with status %d:%s", status, quote(cause(output)))}
+		if status == exitBadArguments {
+			fault.Fix = "correct the arguments after --; if a jar is named, merge with --exclude-metadata 'JAR!native-image.properties'"
+			fault.BazelFix = `correct extra_args; if a jar is named, add "GROUP:ARTIFACT!native-image.properties" to exclude_metadata`
+		}
 	}
+	fault.Message = stagedJar.ReplaceAllString(fault.Message, "")
 	if r.Outputs.Log != "" {
 		fault.Message += "\n  full log: " + r.Outputs.Log
 	}
@@ -83,8 +88,8 @@ func heapObjectFault(output string) *diag.Error {
 		attributes = append(attributes, fmt.Sprintf("add %q to initialize_at_%s_time%s", class, time, when))
 	}
 	if holder := heapHolder.FindStringSubmatch(output[at[1]:]); holder != nil {
-		fault.Message += "; " + holder[1] + " holds it and is initialized at build time"
-		offer("run", holder[1], ", and remove whatever asks for it at build time")
+		fault.Message += "; it is reached from " + holder[1]
+		offer("run", holder[1], ", or else the class whose static field holds the object")
 	}
 	if at[2] >= 0 {
 		offer("build", output[at[2]:at[3]], ", if its state is the same on every machine and holds no secret")
@@ -100,14 +105,6 @@ func mainClassFault(output string) *diag.Error {
 			Message:  fmt.Sprintf("the main class %s is not on the class path", found[1]),
 			Fix:      "correct --main-class, or add the class's jar to --classpath",
 			BazelFix: "correct main_class, or add the class's library to deps",
-		}
-	}
-	if found := missingMethod.FindStringSubmatch(output); found != nil {
-		return &diag.Error{
-			ID:       "main-method-missing",
-			Message:  fmt.Sprintf("the main class %s has no main method", found[1]),
-			Fix:      "give --main-class the class that has it",
-			BazelFix: "set main_class to the class that has it",
 		}
 	}
 	return nil
@@ -131,7 +128,7 @@ func linkFault(output string) *diag.Error {
 }
 
 func probeFault(output string) *diag.Error {
-	if !strings.Contains(output, "CAPCache") && !strings.Contains(output, "Missing CAP cache value") {
+	if !strings.Contains(output, "Could not load CAPCache file") && !strings.Contains(output, "Missing CAP cache value") {
 		return nil
 	}
 	return &diag.Error{

@@ -60,7 +60,8 @@ func BuildProbes(ctx context.Context, graalVM GraalVM, c CToolchain, target Targ
 		for _, source := range sources {
 			name := strings.TrimSuffix(source.Name(), ".c")
 			program := outputDir + "/" + name
-			messages, err := r.runCompiler(ctx, scratch, "-static", "-s", "-w", "-I"+r.targetCLibraries()+"/include", queryDir+"/"+source.Name(), "-o", program)
+			messages, err := r.runCompiler(ctx, scratch, "-static", "-s", "-w",
+				"-I"+r.targetCLibraries()+"/include", "-I"+targetHome+"/include/linux", queryDir+"/"+source.Name(), "-o", program)
 			if err != nil {
 				return fmt.Errorf("cannot compile the probe %s: %w%s", name, err, quote(cause(messages)))
 			}

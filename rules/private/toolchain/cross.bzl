@@ -6,7 +6,7 @@ visibility("//rules/...")
 
 def _is_target_library(path):
     directory = path.rpartition("/")[0]
-    return path.startswith(("lib/static/", "lib/svm/clibraries/")) or directory == "lib" and path.endswith(".so")
+    return path.startswith(("include/", "lib/static/", "lib/svm/clibraries/")) or directory == "lib" and path.endswith(".so")
 
 def _graalvm_cross_toolchain_impl(ctx):
     builder = ctx.attr.builder[platform_common.ToolchainInfo].graalvm
