@@ -15,8 +15,7 @@ graalvm_toolchain(
     distribution = "community",
     jdk_srcs = glob(
         [
-            "home/bin/java",
-            "home/bin/javac",
+            "home/bin/java*",
             "home/conf/**",
             "home/lib/**",
         ],

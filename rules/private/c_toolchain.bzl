@@ -15,13 +15,16 @@ def _is_detected(compiler):
     return compiler.startswith("/") or compiler[1:2] == ":" or "local_config_" in compiler
 
 def c_toolchain(ctx, toolchains, os, debug = False):
-    """Returns the compiler, its flags and environment, and the files behind them.
+    """Asks the C toolchain how it compiles and links.
 
     Args:
       ctx: The context of a rule with C_TOOLCHAIN_ATTRS.
       toolchains: Those of the exec group that runs the compiler.
       os: The target's operating system.
       debug: Whether the linker must keep debug info.
+
+    Returns:
+      A struct of the compiler, its flags and environment, and the files behind them.
     """
     toolchain = toolchains[CC_TOOLCHAIN]
     if not toolchain:

@@ -84,7 +84,13 @@ def _format_coordinates(pair):
     return "--coordinates={}={}".format(pair[0].path, pair[1])
 
 def add_class_path(args, path, framework_jars = []):
-    """Adds the flags with which every subcommand takes a class path."""
+    """Adds the flags with which every subcommand takes a class path.
+
+    Args:
+      args: From tool_args.
+      path: From class_path.
+      framework_jars: From process.
+    """
     args.add_all(framework_jars, format_each = "--framework-jar=%s")
     args.add_all(path.jars, format_each = "--classpath=%s")
     args.add_all(path.coordinates, map_each = _format_coordinates)

@@ -3,11 +3,14 @@
 visibility("//rules/...")
 
 def write_declaration(ctx, entries):
-    """Returns a file with the entries that are not empty.
+    """Writes the entries that are not empty.
 
     Args:
       ctx: The rule's context.
       entries: A dict with the keys that the Go package hints reads.
+
+    Returns:
+      The file.
     """
 
     # Without a repository's canonical name, which differs between Bazel versions and root modules.

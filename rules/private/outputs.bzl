@@ -11,11 +11,14 @@ visibility("//rules/...")
 _LIBRARY_EXTENSIONS = {"linux": ".so", "macos": ".dylib", "windows": ".dll"}
 
 def declare_outputs(ctx, os):
-    """Returns the compile's outputs, each under the name of its flag.
+    """Declares the compile's outputs.
 
     Args:
       ctx: The image's context.
       os: The target's operating system.
+
+    Returns:
+      A dict of them, each under the name of its flag.
     """
     name = ctx.attr.executable_name.replace("%target%", ctx.label.name)
     if ctx.attr.shared_library:
@@ -52,12 +55,15 @@ def _cc_info(ctx, c, outputs):
     )
 
 def image_providers(ctx, inputs, compiled):
-    """Returns all providers of a compiled image.
+    """Presents a compiled image.
 
     Args:
       ctx: The image's context.
       inputs: Its CompileInputsInfo.
       compiled: From compile.
+
+    Returns:
+      All its providers.
     """
     outputs = compiled.outputs
     c = compiled.c

@@ -73,10 +73,13 @@ def _combine(name, inherited, own):
     return own or inherited
 
 def settings(ctx):
-    """Returns a struct with one field for each setting: the target's own over those of its config.
+    """Lays the target's own settings over those of its config.
 
     Args:
       ctx: The context of a rule with SETTING_ATTRS.
+
+    Returns:
+      A struct with one field for each setting.
     """
     values = {name: getattr(ctx.attr, name) for name in _SETTINGS}
     values["metadata_repository"] = ctx.file.metadata_repository

@@ -24,11 +24,14 @@ Add a worker of the target's kind with --extra_execution_platforms, or build on 
 _SYSTEM_ENVIRONMENT = {"linux": [], "macos": ["DEVELOPER_DIR", "SDKROOT"], "windows": ["SYSTEMROOT"]}
 
 def find_graalvm(ctx, toolchains):
-    """Returns the GraalVMInfo of the attribute `graalvm`, or else of the resolved toolchains.
+    """Takes the attribute `graalvm`, or else the resolved toolchain.
 
     Args:
       ctx: The rule's context.
       toolchains: Those of the rule or of one of its exec groups.
+
+    Returns:
+      A GraalVMInfo.
     """
     own = getattr(ctx.attr, "graalvm", None)
     toolchain = own[platform_common.ToolchainInfo] if own else toolchains[GRAALVM_TOOLCHAIN]
@@ -41,7 +44,14 @@ def expand(ctx, attribute, text):
     return ctx.expand_make_variables(attribute, ctx.expand_location(text, ctx.attr.data), {})
 
 def tool_args(ctx):
-    """Returns the Args that follow the subcommand's name. A class path outgrows any command line."""
+    """Starts a param file, since a class path outgrows any command line.
+
+    Args:
+      ctx: The rule's context.
+
+    Returns:
+      The Args that follow the subcommand's name.
+    """
     args = ctx.actions.args()
     args.use_param_file("@%s", use_always = True)
     args.set_param_file_format("multiline")

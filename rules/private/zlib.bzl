@@ -16,7 +16,14 @@ def _zlib_toolchain_impl(ctx):
 zlib_toolchain = rule(implementation = _zlib_toolchain_impl, attrs = {"library": attr.label(providers = [CcInfo])})
 
 def zlib_archive(library):
-    """Returns the one static library of a target with CcInfo."""
+    """Finds zlib's archive.
+
+    Args:
+      library: A target with CcInfo.
+
+    Returns:
+      Its one static library.
+    """
     archives = [
         linked.pic_static_library or linked.static_library
         for linker_input in library[CcInfo].linking_context.linker_inputs.to_list()
