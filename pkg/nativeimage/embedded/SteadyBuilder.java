@@ -28,7 +28,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -90,8 +89,10 @@ public final class SteadyBuilder {
       code.astore(unit).pop2().pop2().loadConstant(Long.MAX_VALUE).lconst_1().aload(unit).with(call);
     });
 
+    // This call comes before the builder starts any thread.
     Consumer<CodeBuilder> startReapers = helper(BASE, "java.lang.SteadyReapers", "startReapers");
-    editCalls(BUILDER, "com/oracle/svm/hosted/ImageClassLoader", Set.of("allClassesLoaded"), (code, call) -> startReapers.accept(code.with(call)));
+    editCalls(BUILDER, "com/oracle/svm/hosted/NativeImageGeneratorRunner", Set.of("setCommonPoolParallelism"),
+        (code, call) -> startReapers.accept(code.with(call)));
 
     // HotSpot lists a class's methods by the addresses of their names.
     sortResults(BASE, "java/lang/Class", "java.lang.SteadyOrder", "sortExecutables",
@@ -146,15 +147,25 @@ public final class SteadyBuilder {
 
     /** Starting the C compiler takes a new thread, and so a hash, unless one happens to be idle. */
     static void startReapers() throws ReflectiveOperationException {
+      // A class's first use costs a hash in whichever thread comes first, and some are used only if a thread waits.
+      for (String name : new String[] {
+          "java.io.ByteArrayInputStream", "java.io.FileInputStream", "java.io.FileOutputStream", "java.lang.Process",
+          "java.lang.ProcessBuilder", "java.lang.ProcessHandleImpl", "java.lang.ProcessImpl", "java.lang.Void",
+          "java.lang.invoke.VarHandle", "java.util.concurrent.CompletableFuture", "java.util.concurrent.ForkJoinPool",
+          "java.util.concurrent.ForkJoinWorkerThread", "java.util.concurrent.LinkedTransferQueue",
+          "java.util.concurrent.SynchronousQueue", "java.util.concurrent.ThreadLocalRandom",
+          "java.util.concurrent.ThreadPoolExecutor", "java.util.concurrent.TimeUnit",
+          "java.util.concurrent.locks.AbstractQueuedSynchronizer", "java.util.concurrent.locks.LockSupport",
+          "jdk.internal.event.ThreadSleepEvent", "jdk.internal.misc.Blocker", "jdk.internal.ref.Cleaner"}) {
+        for (Class<?> member : Class.forName(name).getNestMembers()) {
+          Class.forName(member.getName()).hashCode();
+        }
+      }
       Field field = Class.forName("java.lang.ProcessHandleImpl").getDeclaredField("processReaperExecutor");
       field.setAccessible(true);
       ThreadPoolExecutor reapers = (ThreadPoolExecutor) field.get(null);
       reapers.setCorePoolSize(16);
       reapers.prestartAllCoreThreads();
-      // Link in this thread what a reaper and it would race to link.
-      CompletableFuture<String> exit = new CompletableFuture<>();
-      exit.copy();
-      exit.complete("");
     }
 
     static int moduleHash(ModuleReference self) {
