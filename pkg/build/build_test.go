@@ -66,12 +66,16 @@ func ids(faults []*diag.Error) (all []string) {
 	return all
 }
 
+var mainClass = jartest.Class{Name: "a.Main", Methods: []jartest.Member{
+	{Name: "main", Descriptor: "([Ljava/lang/String;)V", Flags: jartest.Public | jartest.Static},
+}}
+
 func program() jartest.Files {
-	return jartest.Files{"own.txt": ""}.With(jartest.Class{Name: "a.Main"})
+	return jartest.Files{"own.txt": ""}.With(mainClass)
 }
 
 func runnableJar(t *testing.T) string {
-	return jartest.Jar(t, "app.jar", jartest.Files{"META-INF/MANIFEST.MF": "Main-Class: a.Main\n", "own.txt": ""}.With(jartest.Class{Name: "a.Main"}))
+	return jartest.Jar(t, "app.jar", jartest.Files{"META-INF/MANIFEST.MF": "Main-Class: a.Main\n", "own.txt": ""}.With(mainClass))
 }
 
 func TestEveryStageReachesTheBuilder(t *testing.T) {
@@ -101,7 +105,7 @@ func TestEveryStageReachesTheBuilder(t *testing.T) {
 func TestSpringBootJarNamesItsMainClass(t *testing.T) {
 	_, image := run(t, request(t, jartest.Jar(t, "server.jar", jartest.Files{
 		"META-INF/MANIFEST.MF":          "Main-Class: org.springframework.boot.loader.launch.JarLauncher\nStart-Class: a.Main\n",
-		"BOOT-INF/classes/a/Main.class": string(jartest.Class{Name: "a.Main"}.Bytes()),
+		"BOOT-INF/classes/a/Main.class": string(mainClass.Bytes()),
 		"BOOT-INF/lib/lib.jar":          jartest.Zip(jartest.Files{"x": ""}),
 	})))
 	if !strings.Contains(image, "-H:Class=a.Main") || !strings.Contains(image, "/lib.jar") {
@@ -132,7 +136,7 @@ func TestWorkplacesAreNotResources(t *testing.T) {
 func TestFaultsComeBeforeTheAOTSteps(t *testing.T) {
 	// This program needs Spring's step, which cannot run here.
 	jar := jartest.Jar(t, "app.jar", jartest.Files{"META-INF/MANIFEST.MF": "Main-Class: a.Main\n"}.With(
-		jartest.Class{Name: "a.Main", Calls: []jartest.MethodRef{{Class: "org.springframework.boot.SpringApplication", Name: "run"}}},
+		jartest.Class{Name: "a.Main", Methods: mainClass.Methods, Calls: []jartest.MethodRef{{Class: "org.springframework.boot.SpringApplication", Name: "run"}}},
 		jartest.Class{Name: "org.springframework.boot.SpringApplication"}))
 	if _, err := build.Run(t.Context(), request(t, jar)); err == nil || !strings.Contains(strings.ToLower(err.Error()), "spring") && !strings.Contains(err.Error(), "java") {
 		t.Fatalf("the step did not start: %v", err)

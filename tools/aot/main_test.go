@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 )
 
@@ -25,7 +26,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "jar": jar, "cut": cut, "sha256": checksum, "windows": windows,
+			"exits": exits, "jar": jar, "cut": cut, "sha256": checksum, "windows": windows, "mainclass": mainClass,
 		},
 	})
 }
@@ -45,6 +46,12 @@ func jar(ts *testscript.TestScript, _ bool, args []string) {
 	var content bytes.Buffer
 	ts.Check(dir.WriteJar(context.Background(), &content))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), content.Bytes(), 0o644))
+}
+
+// mainclass NAME FILE writes a class with a main method.
+func mainClass(ts *testscript.TestScript, _ bool, args []string) {
+	method := jartest.Member{Name: "main", Descriptor: "([Ljava/lang/String;)V", Flags: jartest.Public | jartest.Static}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), jartest.Class{Name: args[0], Methods: []jartest.Member{method}}.Bytes(), 0o644))
 }
 
 // cut FILE drops the second half of a file.
