@@ -147,7 +147,7 @@ func TestExclusionsMatchTheRealPathOfALinkedJar(t *testing.T) {
 
 func TestRelativePathsWorkFromTheBuildersDirectories(t *testing.T) {
 	root := jartest.Dir(t, jartest.Files{"ext/sysroot/usr/a.h": "", "ext/bin/gcc": "compiler ", "ext/z.a": "zlib ", "pkg/data.a": "data\n"})
-	r := scripted(t, "cat .aot/cc/gcc .aot/zlib/libz.a pkg/data.a .aot/compile.flags"+succeed)
+	r := scripted(t, "cat .aot/cc/gcc .aot/zlib/libz.a pkg/data.a; mkdir -p .aot/tmp/SVM/gcc; (cd .aot/tmp/SVM; cmp ../../compile.flags gcc/../../compile.flags && cat ../../compile.flags)"+succeed)
 	t.Chdir(root)
 	r.Files = []string{"pkg/data.a"}
 	r.C = nativeimage.CToolchain{

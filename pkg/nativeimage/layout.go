@@ -20,7 +20,8 @@ const (
 	targetHome  = privateDir + "/target"
 	probesDir   = privateDir + "/probes"
 
-	// The builder runs the C compiler in a new folder of tempDir, and so reaches privateDir thus.
+	// The builder runs the C compiler in a new folder of tempDir, from where this leads to privateDir.
+	// For the JDK libraries' shims it runs one level deeper, from where this leads to tempDir.
 	privateFromCompiler = "../../"
 	compileFlagsFile    = "compile.flags"
 	linkFlagsFile       = "link.flags"

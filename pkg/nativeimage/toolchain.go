@@ -68,7 +68,9 @@ func (r Request) stageToolchain(scratch string) error {
 		linkFlagsFile:     r.responseFile(r.linkFlags()),
 		libraryLookupFile: fmt.Sprintf("#define LIBRARY_DIRECTORY %s\n%s", cString(r.libraryDirectory()), libraryLookupSource),
 	} {
-		err = errors.Join(err, os.WriteFile(filepath.Join(scratch, privateDir, name), []byte(content), 0o600))
+		for _, dir := range []string{privateDir, tempDir} {
+			err = errors.Join(err, os.WriteFile(filepath.Join(scratch, dir, name), []byte(content), 0o600))
+		}
 	}
 	return err
 }

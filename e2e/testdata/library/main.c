@@ -1,4 +1,5 @@
 #include <libadder.h>
+#include <stddef.h>
 
 int main(void) {
   graal_isolatethread_t *thread;
