@@ -4,6 +4,6 @@ import org.graalvm.nativeimage.c.function.CEntryPoint;
 public final class Adder {
   @CEntryPoint(name = "add")
   static int add(IsolateThread thread, int a, int b) {
-    return a + b;
+    return java.math.BigInteger.valueOf(a).add(java.math.BigInteger.valueOf(b)).intValue();
   }
 }
