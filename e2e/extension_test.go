@@ -223,7 +223,7 @@ func TestExtension(t *testing.T) {
 			server := &archiveServer{archives: map[string][]byte{}}
 			server.Server = httptest.NewServer(server)
 			defer server.Close()
-			c.test(extensionFixture{&workspace{t: t, dir: shared.dir}, server}, t)
+			c.test(extensionFixture{&workspace{t: t, dir: shared.dir, rules: shared.rules}, server}, t)
 		})
 	}
 }
