@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var forArm64 = []string{"--config=cross", "--config=emulator", "--platforms=@rules_aot//platforms:linux_arm64"}
+var forArm64 = []string{"--config=cross", "--config=emulator", "--output_groups=+report", "--platforms=@rules_aot//platforms:linux_arm64"}
 
 // usePinnedTools gives the workspace the configurations of devenv/cross, and returns its settings.
 func (w *workspace) usePinnedTools() map[string]string {
@@ -70,7 +70,7 @@ func TestCrossLinking(t *testing.T) {
 		wantContains(t, execute(t, root, nil, "unshare", "-r", "--root=.", "/static"), "crc 3904355907")
 	})
 	t.Run("mostly_static", func(t *testing.T) {
-		w.run("build", "--config=pinned", "//:mostly_static")
+		w.run("build", "--config=pinned", "--output_groups=+report", "//:mostly_static")
 		wantContains(t, execute(t, w.dir, nil, "bazel-bin/mostly_static"), "crc 3904355907")
 		wantContains(t, w.read("bazel-bin/mostly_static.log"), "-Wl,-Bstatic -lz")
 	})

@@ -57,7 +57,7 @@ func (w *workspace) read(name string) string {
 func TestImageOptions(t *testing.T) {
 	w := imageWorkspace(t, "options")
 	w.env = []string{"LANG=C", "LC_ALL=C", "NATIVE_IMAGE_OPTIONS=-g", "TOKEN=canary-secret"}
-	w.run("build", "//:probe")
+	w.run("build", "--output_groups=+report,+debug_info", "//:probe")
 
 	// A copy of the runfiles alone, far from Bazel and GraalVM.
 	dir := t.TempDir()
@@ -67,11 +67,11 @@ func TestImageOptions(t *testing.T) {
 	}
 	wantContains(t, execute(t, dir, []string{"LANG=C"}, "./probe"),
 		"png: PNG\n", "file: accent\n", "zlib: 3\n", "data: from a library\n", "built with: \"a b\" #c\n", "token: null\n",
-		"feature: ran\n", "heap: 256\n", "gc: Epsilon", "month: Januar\n", "url: 443\n", "jfr: true\n",
+		"heap: 256\n", "gc: epsilon", "month: Januar\n", "url: 443\n", "jfr: true\n",
 		"bean: bound\n", "by file: found\n")
 
 	log := w.read("bazel-bin/probe.log")
-	wantContains(t, log, "optimization level: b, target machine: x86-64-v2")
+	wantContains(t, log, "optimization level: b, target machine: x86-64-v2", "user-specific feature(s):\n - ProbeFeature")
 	if strings.Contains(log, "canary") {
 		t.Error("the caller's environment is in the log")
 	}
@@ -82,13 +82,13 @@ func TestImageOptions(t *testing.T) {
 
 func TestImageSharedLibraryWithDebugInfo(t *testing.T) {
 	w := imageWorkspace(t, "library")
-	w.run("test", "--test_output=errors", "//:adder_test", "//:adder", "--output_groups=+debug_info")
+	w.run("test", "--test_output=errors", "//:adder_test", "//:adder", "--output_groups=+debug_info,+report")
 	wantContains(t, w.read("bazel-bin/libadder.log"), "optimization level: 0")
 	if strings.Contains(w.read("bazel-bin/libadder.so"), ".debug_line") {
 		t.Error("the debug info is still in the library")
 	}
-	wantContains(t, execute(t, w.dir, nil, "gdb", "-batch", "-nx", "-s", "bazel-bin/libadder.debug_info/libadder.so.debug", "-ex", "info line Adder::add"),
-		`Line 7 of "Adder.java"`)
+	wantContains(t, execute(t, w.dir, nil, "gdb", "-batch", "-nx", "-s", "bazel-bin/libadder.debug_info/libadder.so.debug", "-ex", "info line 'sum.Adder::add'"),
+		`Line 9 of "sum/Adder.java"`)
 }
 
 func TestImageFailures(t *testing.T) {
