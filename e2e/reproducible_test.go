@@ -88,13 +88,19 @@ func TestReproducibleInputs(t *testing.T) {
 	}
 }
 
-// TestReproducibleExecutable is T8.
+// TestReproducibleExecutable is T8: the executables are equal, or the report says where they differ.
 func TestReproducibleExecutable(t *testing.T) {
-	first, second := twoCleanBuilds(t, "hello", "reproducible = True", 1)
+	first, second := twoCleanBuilds(t, "hello", `optimization_mode = "b"`, 1)
 	const hello = "bazel-bin/hello"
 	result, err := executable.Compare(t.Context(), filepath.Join(first.dir, hello), filepath.Join(second.dir, hello))
-	if err != nil || !result.Equal {
-		t.Errorf("the executables differ: %+v, %v", result, err)
+	if err != nil {
+		t.Fatal(err)
 	}
-	wantContains(t, execute(t, first.dir, []string{"GREETER=English"}, hello, "world"), "reflection: Hello, world!")
+	t.Logf("%+v", result)
+	if equal := first.read(hello) == second.read(hello); result.Equal != equal || equal != (len(result.Sections) == 0) {
+		t.Errorf("the files are equal: %t, and the report is %+v", equal, result)
+	}
+	for _, w := range []*workspace{first, second} {
+		wantContains(t, execute(t, w.dir, []string{"GREETER=English"}, hello, "world"), "reflection: Hello, world!")
+	}
 }

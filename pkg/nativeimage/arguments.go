@@ -2,7 +2,6 @@ package nativeimage
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -23,7 +22,7 @@ func Arguments(r Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(r.validate(), r.validateReproducible(major)); err != nil {
+	if err := r.validate(); err != nil {
 		return nil, err
 	}
 	if merged, err := metadata.MajorVersion(r.Manifest.GetGraalvmVersion()); err == nil && merged != major {
@@ -35,7 +34,7 @@ func Arguments(r Request) ([]string, error) {
 		}
 	}
 	// A jar's own options take effect at -cp and the last value wins, so ours follow it.
-	args := slices.Concat(
+	return slices.Concat(
 		r.classPathArguments(),
 		manifest.DriverArguments(r.Manifest),
 		r.imageArguments(major),
@@ -44,10 +43,8 @@ func Arguments(r Request) ([]string, error) {
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
 		scratchArguments(r.experimentalArguments()...),
-		r.reproducibleArguments(),
 		r.Options.ExtraArgs,
-	)
-	return args, nil
+	), nil
 }
 
 // classPathArguments hide the metadata in the entries, so that the manifest alone speaks for them.

@@ -48,9 +48,6 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 		if result.Notes, err = r.stageInputs(ctx, scratch); err != nil {
 			return err
 		}
-		if err := r.stageSteadyBuilder(ctx, scratch); err != nil {
-			return err
-		}
 		if err := r.build(ctx, scratch, args); err != nil {
 			return err
 		}

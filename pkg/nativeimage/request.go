@@ -74,8 +74,6 @@ type Options struct {
 	Debug        bool
 	// Link is [Dynamic] (the default), [MostlyStatic] or [Static].
 	Link Link
-	// Reproducible trades build time for an executable that depends on the inputs alone.
-	Reproducible bool
 	// March is the least capable CPU that runs the image. The default does not depend on the host.
 	March string
 	// GC is "serial", "epsilon" or "G1".

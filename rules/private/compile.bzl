@@ -63,7 +63,6 @@ def _add_options(ctx, args, options, debug):
     args.add_all([flag for flag, value in {
         "--debug": debug,
         "--pgo-instrument": ctx.attr.pgo_instrument,
-        "--reproducible": options.reproducible,
         "--shared": ctx.attr.shared_library,
         "--skip-cc-check": not options.check_toolchains,
     }.items() if value])

@@ -38,7 +38,6 @@ _SETTINGS = {
     ),
     "profiles": attr.string_list(doc = "Spring profiles, which decide at build time which beans exist."),
     "properties": attr.string_dict(doc = "Spring properties for build-time conditions."),
-    "reproducible": attr.bool(doc = "Whether to trade build time for an executable that depends on the inputs alone."),
     "strict_metadata": attr.bool(doc = "Whether repository metadata that was not tested with a library's version is an error."),
     "system_properties": attr.string_dict(doc = "System properties that code sees while the image is built."),
     "url_protocols": attr.string_list(doc = "Protocols that `java.net.URL` supports, such as `https`."),

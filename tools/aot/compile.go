@@ -70,7 +70,6 @@ func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {
 	flags.StringVar(&o.Optimization, "optimization", "b", "the `level` that follows -O")
 	flags.BoolVar(&o.Debug, "debug", false, "write debug info")
 	flags.StringVar((*string)(&o.Link), "link", "dynamic", "the `kind` of linking: dynamic, mostly_static or static")
-	flags.BoolVar(&o.Reproducible, "reproducible", false, "trade build time for an executable that depends on the inputs alone")
 	flags.BoolVar(&o.Instrument, "pgo-instrument", false, "build an image that records a profile")
 	flags.StringVar(&o.March, "march", "", "the least capable `CPU` that runs the image (default x86-64-v3 or armv8.1-a)")
 	flags.StringVar(&o.GC, "gc", "", "the garbage `collector`: serial, epsilon or G1")
