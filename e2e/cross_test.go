@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rules-aot/rules_aot/internal/jartest"
 )
 
 var forArm64 = []string{"--config=cross", "--config=emulator", "--output_groups=+report", "--platforms=@rules_aot//platforms:linux_arm64"}
@@ -80,6 +82,7 @@ func TestCrossLinking(t *testing.T) {
 func TestCrossAnalysis(t *testing.T) {
 	w := imageWorkspace(t, "platforms")
 	w.usePinnedTools()
+	w.write("lib.jar", jartest.Zip(jartest.Files{}))
 	const (
 		arm64     = "--platforms=@rules_aot//platforms:linux_arm64"
 		amd64     = "--platforms=@rules_aot//platforms:linux_amd64"
