@@ -16,7 +16,6 @@ import jdk.jfr.FlightRecorder;
 public final class Probe {
   static final class Built {
     static final String WITH = System.getProperty("built.with");
-    static final String FEATURE = System.getProperty("feature");
     static final String TOKEN = System.getenv("TOKEN");
   }
 
@@ -34,7 +33,6 @@ public final class Probe {
     System.out.println("zlib: " + throughZlib(new byte[3]));
     System.out.print("data: " + Files.readString(Path.of("data.txt")));
     System.out.println("built with: " + Built.WITH);
-    System.out.println("feature: " + Built.FEATURE);
     System.out.println("token: " + Built.TOKEN);
     System.out.println("heap: " + (Runtime.getRuntime().maxMemory() >> 20));
     System.out.println("gc: " + ManagementFactory.getGarbageCollectorMXBeans().get(0).getName());

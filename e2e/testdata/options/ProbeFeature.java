@@ -1,5 +1,1 @@
-public final class ProbeFeature implements org.graalvm.nativeimage.hosted.Feature {
-  public ProbeFeature() {
-    System.setProperty("feature", "ran");
-  }
-}
+public final class ProbeFeature implements org.graalvm.nativeimage.hosted.Feature {}
