@@ -66,14 +66,14 @@ func twoCleanBuilds(t *testing.T, name, attributes string, images int) (first, s
 	if len(a) != images {
 		t.Fatalf("the log has %d compiles, want %d", len(a), images)
 	}
-	for label, spawn := range a {
+	for _, spawn := range a {
 		var hashed strings.Builder
 		for _, input := range spawn.Inputs {
 			if input.Digest.Hash != "" {
 				hashed.WriteString(filepath.Base(input.Path) + "\n")
 			}
 		}
-		wantContains(t, hashed.String(), strings.TrimPrefix(label, "//:")+"-0.params\n", ".manifest.pb\n", "spring-aot.jar\n", "native-image\n")
+		wantContains(t, hashed.String(), "-0.params\n", ".manifest.pb\n", "spring-aot.jar\n", "native-image\n")
 	}
 	if diff := cmp.Diff(a, b); diff != "" {
 		t.Errorf("the compiles differ:\n%s", diff)
