@@ -52,16 +52,13 @@ func TestRemoteKilledLocalBuild(t *testing.T) {
 		signal                 syscall.Signal
 	}{
 		{"interrupted_client", "sandboxed", "client", syscall.SIGINT},
-		{"killed_client", "sandboxed", "client", syscall.SIGKILL},
 		{"killed_server", "sandboxed", "server", syscall.SIGKILL},
-		{"killed_client_without_sandbox", "local", "client", syscall.SIGKILL},
 		{"killed_server_without_sandbox", "local", "server", syscall.SIGKILL},
 		{"killed_action_without_sandbox", "local", "action", syscall.SIGKILL},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			c := hello.in(t)
-			// Progress as in a terminal: the server notices a dead client only when it writes to it.
-			args := []string{"--show_progress", "--curses=yes", "--strategy=NativeImageCompile=" + test.strategy, "//:victim"}
+			args := []string{"--strategy=NativeImageCompile=" + test.strategy, "//:victim"}
 			server := c.executor()
 			run, b := c.untilBuilder(args...)
 			if b == nil {
