@@ -36,12 +36,11 @@ func newCompileCommand() *cobra.Command {
 			}
 			r.GraalVM.Version = cmp.Or(r.GraalVM.Version, r.Manifest.GetGraalvmVersion())
 			r.Options.ExtraArgs = args[1:]
-			if caller(cmd) != diag.Bazel { // Bazel shows output only at the end, where the log serves better.
-				r.Progress = cmd.ErrOrStderr()
-			}
 			ctx := cmd.Context()
 			if caller(cmd) == diag.Bazel {
 				ctx = untilOrphaned(ctx)
+			} else { // Bazel shows output only at the end, where the log serves better.
+				r.Progress = cmd.ErrOrStderr()
 			}
 			result, err := nativeimage.Compile(ctx, r)
 			if err == nil {
