@@ -42,6 +42,7 @@ func Arguments(r Request) ([]string, error) {
 		r.toolchainArguments(),
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
+		r.GraalVM.jitArguments(),
 		scratchArguments(r.experimentalArguments()...),
 		r.Options.ExtraArgs,
 	), nil

@@ -1,0 +1,51 @@
+package nativeimage
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// DefaultMemoryMB builds a Dubbo service on a machine with 8 GB that also runs Bazel.
+const DefaultMemoryMB = 6 << 10
+
+const (
+	minMemoryMB = 1 << 10
+	// The analysis of a typical service keeps this much alive.
+	liveDataMB = 3 << 10
+)
+
+// heapArguments size the builder's heap from its budget alone. A heap that starts at its full size
+// with a large young generation is collected a few dozen times in place of nearly a thousand.
+func heapArguments(memoryMB int, os string) []string {
+	heap := memoryMB * 6 / 7 // The rest is the JVM's own.
+	young := min(max(heap-liveDataMB, heap/4), heap*2/3)
+	args := []string{fmt.Sprintf("-J-Xms%dm", heap), fmt.Sprintf("-J-Xmx%dm", heap), fmt.Sprintf("-J-Xmn%dm", young)}
+	if os == "linux" {
+		args = append(args, "-J-XX:+UseTransparentHugePages")
+	}
+	return args
+}
+
+// jitArguments make HotSpot's C2 compile fewer of the builder's methods, and smaller ones. By
+// default it takes a quarter of a build's CPU time, much of it for code that is soon done with.
+func (g GraalVM) jitArguments() []string {
+	if !g.runsOnC2() {
+		return nil
+	}
+	return []string{
+		"-J-XX:Tier4InvocationThreshold=30000", "-J-XX:Tier4MinInvocationThreshold=4000",
+		"-J-XX:Tier4CompileThreshold=80000", "-J-XX:Tier4BackEdgeThreshold=200000",
+		"-J-XX:MaxInlineLevel=5", "-J-XX:FreqInlineSize=100", "-J-XX:InlineSmallCode=1000",
+		"-J-XX:LoopOptsCount=5", "-J-XX:LoopUnrollLimit=0",
+	}
+}
+
+// runsOnC2 reports whether the builder's JVM is a Linux HotSpot without the Graal JIT, as Mandrel's is.
+func (g GraalVM) runsOnC2() bool {
+	has := func(library string) bool {
+		_, err := os.Stat(filepath.Join(filepath.Dir(g.Driver), "..", "lib", library))
+		return err == nil
+	}
+	return has("server/libjvm.so") && !has("libjvmcicompiler.so")
+}
