@@ -43,10 +43,24 @@ const (
 	Bazel
 )
 
+// Severity says how sure a fault is to break the executable.
+type Severity string
+
+const (
+	// Sure faults stop the build. A fault without a severity is one.
+	Sure Severity = "error"
+	// Likely faults are reported, and the build goes on.
+	Likely Severity = "warning"
+)
+
 // Error is a fault that the user can correct.
 type Error struct {
 	// ID names the kind of fault in lower case with hyphens. It is stable across releases.
 	ID       string   `json:"id"`
+	Severity Severity `json:"severity,omitempty"`
+	// Subject is the class, resource, option or jar that the fault is about. With the ID it names
+	// the fault in a suppression, so it holds no line number, version or path of the machine.
+	Subject  string   `json:"subject,omitempty"`
 	Position Position `json:"position,omitzero"`
 	Message  string   `json:"message"`
 	// Fix is the edit that corrects the fault.
