@@ -3,25 +3,17 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/framework"
-	"github.com/rules-aot/rules_aot/pkg/framework/dubbo"
-	"github.com/rules-aot/rules_aot/pkg/framework/spring"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
@@ -56,93 +48,38 @@ type Result struct {
 	Notes []metadata.Note
 }
 
-// Frameworks returns the AOT steps that [Run] looks for, by name.
-func Frameworks() map[string]framework.Framework {
-	return map[string]framework.Framework{"spring": spring.Boot{}, "dubbo": dubbo.RPC{}}
-}
-
 // Run builds the image. It checks the options before it starts a JVM, and after an error the image
 // is as it was.
 func Run(ctx context.Context, r Request) (_ *Result, err error) {
-	path, err := r.open(ctx, nil)
+	path, err := r.resolve(ctx)
 	if err != nil {
 		return nil, err
-	}
-	if !r.Compile.Options.SharedLibrary && len(path.Entries()) > 0 {
-		first := path.Entries()[0]
-		r.Merge.MainClass = cmp.Or(r.Merge.MainClass, first.Attribute("Start-Class"), first.Attribute("Main-Class"))
 	}
 	r.Compile.GraalVM = r.GraalVM.GraalVM
 	if err := r.check(path); err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "aot-build-")
+	prepared, err := r.prepare(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if scratch, err = filepath.Abs(scratch); err != nil {
-		return nil, err
+	defer func() { err = errors.Join(err, prepared.Close()) }()
+	if r.needsProbes() {
+		programs, results := filepath.Join(prepared.scratch, "probes"), filepath.Join(prepared.scratch, "probe-results")
+		r.Compile.Target.Probes = results
+		if err := nativeimage.BuildProbes(ctx, r.Compile.GraalVM, r.Compile.C, r.Compile.Target, programs); err != nil {
+			return nil, err
+		}
+		if err := nativeimage.RunProbes(ctx, programs, r.Emulator, results); err != nil {
+			return nil, err
+		}
 	}
-
-	if err := r.prepare(ctx, path, scratch); err != nil {
-		return nil, err
-	}
-	if path, err = r.open(ctx, r.Merge.FrameworkJars); err != nil {
-		return nil, err
-	}
-	r.markOwn(path)
-	r.Merge.ClassPath, r.Merge.GraalVM = path, r.GraalVM.Version
-	merged, err := manifest.Merge(ctx, r.Merge)
-	if err != nil {
-		return nil, err
-	}
-	r.Compile.ClassPath, r.Compile.Manifest = path, merged.Manifest
+	r.Compile.ClassPath, r.Compile.Manifest = prepared.ClassPath, prepared.Manifest
 	compiled, err := nativeimage.Compile(ctx, r.Compile)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Manifest: merged.Manifest, Warnings: append(merged.Warnings, r.repositoryWarning(path)...), Notes: compiled.Notes}, nil
-}
-
-func (r *Request) open(ctx context.Context, frameworkJars []string) (*classpath.Path, error) {
-	return classpath.Open(ctx, append(classpath.Sources(frameworkJars...), r.Sources...))
-}
-
-// prepare runs what the later stages wait for, all at once, and tells them where the results are.
-func (r *Request) prepare(ctx context.Context, path *classpath.Path, scratch string) error {
-	release, err := metadata.MajorVersion(r.GraalVM.Version)
-	if err != nil {
-		return err
-	}
-	r.markOwn(path)
-	step := r.Process
-	step.ClassPath, step.JavaHome, step.GraalVM = path.ForRelease(release), r.GraalVM.Home, r.GraalVM.Version
-	step.MainClass, step.DisabledFixes = r.Merge.MainClass, r.Merge.DisabledFixes
-	if step.Log != nil {
-		step.Log = &lockedWriter{writer: step.Log}
-	}
-
-	group, ctx := errgroup.WithContext(ctx)
-	frameworks := Frameworks()
-	r.Merge.FrameworkJars = nil
-	// Spring's jar goes first, as under Bazel.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(frameworks))) {
-		jar := filepath.Join(scratch, name+"-aot.jar")
-		r.Merge.FrameworkJars = append(r.Merge.FrameworkJars, jar)
-		group.Go(func() error { return framework.Process(ctx, frameworks[name], step, jar) })
-	}
-	if r.needsProbes() {
-		programs, results := filepath.Join(scratch, "probes"), filepath.Join(scratch, "probe-results")
-		r.Compile.Target.Probes = results
-		group.Go(func() error {
-			if err := nativeimage.BuildProbes(ctx, r.Compile.GraalVM, r.Compile.C, r.Compile.Target, programs); err != nil {
-				return err
-			}
-			return nativeimage.RunProbes(ctx, programs, r.Emulator, results)
-		})
-	}
-	return group.Wait()
+	return &Result{Manifest: prepared.Manifest, Warnings: prepared.Warnings, Notes: compiled.Notes}, nil
 }
 
 func (r *Request) needsProbes() bool {
@@ -237,16 +174,4 @@ func (r *Request) repositoryWarning(path *classpath.Path) []*diag.Error {
 		Message: "the libraries got no hints from the metadata repository, so they may fail at run time",
 		Fix:     "pass a release of oracle/graalvm-reachability-metadata with --repository",
 	}}
-}
-
-// lockedWriter lets the AOT steps share one log.
-type lockedWriter struct {
-	mutex  sync.Mutex
-	writer io.Writer
-}
-
-func (w *lockedWriter) Write(text []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.writer.Write(text)
 }

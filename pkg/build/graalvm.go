@@ -1,8 +1,10 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -67,4 +69,24 @@ func OpenGraalVM(dir string) (GraalVM, error) {
 		return refuse("it has no bin/"+filepath.Base(g.Driver), err)
 	}
 	return g, nil
+}
+
+// FindJDK returns $GRAALVM_HOME, else $JAVA_HOME, else the JDK of the java on PATH, else "".
+func FindJDK() string {
+	if home := cmp.Or(os.Getenv("GRAALVM_HOME"), os.Getenv("JAVA_HOME")); home != "" {
+		return home
+	}
+	return homeOf("java")
+}
+
+// homeOf returns the directory above the bin that a program on PATH really lies in, or "".
+func homeOf(program string) string {
+	path, err := exec.LookPath(program)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return ""
+	}
+	return filepath.Dir(filepath.Dir(path))
 }
