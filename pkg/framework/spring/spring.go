@@ -24,6 +24,7 @@ const (
 	applicationClass = "org.springframework.boot.SpringApplication"
 	processorClass   = "org.springframework.boot.SpringApplicationAotProcessor"
 	profilesKey      = "spring.profiles.active"
+	enabledKey       = "spring.aot.enabled"
 	// topic stands for the artifact in the name of the metadata directory.
 	topic = "processor"
 	// modernGraalVM installs exit handlers and defers unsupported elements by itself, and Boot 4 needs it.
@@ -50,11 +51,12 @@ func (Boot) Detect(ctx context.Context, request framework.Request) (*aotv1.Frame
 		return nil, err
 	}
 	return &aotv1.FrameworkRun{
-		Framework:    name,
-		Version:      bootVersion(boot.Entry),
-		MainClass:    request.MainClass,
-		Profiles:     request.Profiles,
-		PropertyKeys: slices.Sorted(maps.Keys(request.Properties)),
+		Framework:     name,
+		Version:       bootVersion(boot.Entry),
+		MainClass:     request.MainClass,
+		Profiles:      request.Profiles,
+		PropertyKeys:  slices.Sorted(maps.Keys(request.Properties)),
+		JvmProperties: []string{enabledKey + "=true"},
 	}, nil
 }
 
@@ -163,7 +165,7 @@ func checkSettings(request framework.Request) error {
 	if _, set := request.Properties[profilesKey]; set && len(request.Profiles) > 0 {
 		return fault("both profiles and the property "+profilesKey+" are set", "remove the property")
 	}
-	if _, set := request.Properties["spring.aot.enabled"]; set {
+	if _, set := request.Properties[enabledKey]; set {
 		return fault("spring.aot.enabled makes the AOT step look for its own output", "remove the property; the executable needs none")
 	}
 	return nil

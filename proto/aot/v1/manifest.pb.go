@@ -2140,7 +2140,11 @@ type FrameworkRun struct {
 	MainClass string   `protobuf:"bytes,3,opt,name=main_class,json=mainClass,proto3" json:"main_class,omitempty"`
 	Profiles  []string `protobuf:"bytes,4,rep,name=profiles,proto3" json:"profiles,omitempty"`
 	// Only the keys, since values may be secret.
-	PropertyKeys  []string `protobuf:"bytes,5,rep,name=property_keys,json=propertyKeys,proto3" json:"property_keys,omitempty"`
+	PropertyKeys []string `protobuf:"bytes,5,rep,name=property_keys,json=propertyKeys,proto3" json:"property_keys,omitempty"`
+	// The system properties, as KEY=VALUE, that make a JVM use the step's output.
+	JvmProperties []string `protobuf:"bytes,6,rep,name=jvm_properties,json=jvmProperties,proto3" json:"jvm_properties,omitempty"`
+	// Sorted by bean.
+	FrozenBeans   []*FrozenBean `protobuf:"bytes,7,rep,name=frozen_beans,json=frozenBeans,proto3" json:"frozen_beans,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2210,6 +2214,112 @@ func (x *FrameworkRun) GetPropertyKeys() []string {
 	return nil
 }
 
+func (x *FrameworkRun) GetJvmProperties() []string {
+	if x != nil {
+		return x.JvmProperties
+	}
+	return nil
+}
+
+func (x *FrameworkRun) GetFrozenBeans() []*FrozenBean {
+	if x != nil {
+		return x.FrozenBeans
+	}
+	return nil
+}
+
+// A bean that a profile or a property put in or left out for good. It holds no property's value.
+type FrozenBean struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A component or configuration class.
+	ClassName string `protobuf:"bytes,1,opt,name=class_name,json=className,proto3" json:"class_name,omitempty"`
+	// The class's factory method, or empty if the condition is on the class.
+	Method string `protobuf:"bytes,2,opt,name=method,proto3" json:"method,omitempty"`
+	// Whether the bean is in the program.
+	Included bool `protobuf:"varint,3,opt,name=included,proto3" json:"included,omitempty"`
+	// A profile expression: the bean's own condition or, with `config_file`, the one that activates
+	// that file. Empty if properties alone decide.
+	Profiles string `protobuf:"bytes,4,opt,name=profiles,proto3" json:"profiles,omitempty"`
+	// The properties that the condition reads, sorted. With `config_file`, those that it sets.
+	PropertyKeys []string `protobuf:"bytes,5,rep,name=property_keys,json=propertyKeys,proto3" json:"property_keys,omitempty"`
+	// A configuration file, not in force at build time, under which the condition has the other result.
+	ConfigFile    string `protobuf:"bytes,6,opt,name=config_file,json=configFile,proto3" json:"config_file,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FrozenBean) Reset() {
+	*x = FrozenBean{}
+	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FrozenBean) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FrozenBean) ProtoMessage() {}
+
+func (x *FrozenBean) ProtoReflect() protoreflect.Message {
+	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FrozenBean.ProtoReflect.Descriptor instead.
+func (*FrozenBean) Descriptor() ([]byte, []int) {
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *FrozenBean) GetClassName() string {
+	if x != nil {
+		return x.ClassName
+	}
+	return ""
+}
+
+func (x *FrozenBean) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *FrozenBean) GetIncluded() bool {
+	if x != nil {
+		return x.Included
+	}
+	return false
+}
+
+func (x *FrozenBean) GetProfiles() string {
+	if x != nil {
+		return x.Profiles
+	}
+	return ""
+}
+
+func (x *FrozenBean) GetPropertyKeys() []string {
+	if x != nil {
+		return x.PropertyKeys
+	}
+	return nil
+}
+
+func (x *FrozenBean) GetConfigFile() string {
+	if x != nil {
+		return x.ConfigFile
+	}
+	return ""
+}
+
 // A known fix that suits the class path.
 type AppliedFix struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2226,7 +2336,7 @@ type AppliedFix struct {
 
 func (x *AppliedFix) Reset() {
 	*x = AppliedFix{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	mi := &file_aot_v1_manifest_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2238,7 +2348,7 @@ func (x *AppliedFix) String() string {
 func (*AppliedFix) ProtoMessage() {}
 
 func (x *AppliedFix) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	mi := &file_aot_v1_manifest_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2251,7 +2361,7 @@ func (x *AppliedFix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AppliedFix.ProtoReflect.Descriptor instead.
 func (*AppliedFix) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{24}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *AppliedFix) GetId() string {
@@ -2310,7 +2420,7 @@ type RepositoryMatch struct {
 
 func (x *RepositoryMatch) Reset() {
 	*x = RepositoryMatch{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[25]
+	mi := &file_aot_v1_manifest_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2322,7 +2432,7 @@ func (x *RepositoryMatch) String() string {
 func (*RepositoryMatch) ProtoMessage() {}
 
 func (x *RepositoryMatch) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[25]
+	mi := &file_aot_v1_manifest_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2335,7 +2445,7 @@ func (x *RepositoryMatch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RepositoryMatch.ProtoReflect.Descriptor instead.
 func (*RepositoryMatch) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{25}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *RepositoryMatch) GetArtifact() string {
@@ -2393,7 +2503,7 @@ type DuplicateClasses struct {
 
 func (x *DuplicateClasses) Reset() {
 	*x = DuplicateClasses{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[26]
+	mi := &file_aot_v1_manifest_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2405,7 +2515,7 @@ func (x *DuplicateClasses) String() string {
 func (*DuplicateClasses) ProtoMessage() {}
 
 func (x *DuplicateClasses) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[26]
+	mi := &file_aot_v1_manifest_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2418,7 +2528,7 @@ func (x *DuplicateClasses) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DuplicateClasses.ProtoReflect.Descriptor instead.
 func (*DuplicateClasses) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{26}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *DuplicateClasses) GetEntries() []uint32 {
@@ -2445,7 +2555,7 @@ type Bundle_Locales struct {
 
 func (x *Bundle_Locales) Reset() {
 	*x = Bundle_Locales{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[27]
+	mi := &file_aot_v1_manifest_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2457,7 +2567,7 @@ func (x *Bundle_Locales) String() string {
 func (*Bundle_Locales) ProtoMessage() {}
 
 func (x *Bundle_Locales) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[27]
+	mi := &file_aot_v1_manifest_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2681,14 +2791,26 @@ const file_aot_v1_manifest_proto_rawDesc = "" +
 	"\aorigins\x18\x02 \x03(\rR\aorigins\"9\n" +
 	"\tArguments\x12\x14\n" +
 	"\x05words\x18\x01 \x03(\tR\x05words\x12\x16\n" +
-	"\x06origin\x18\x02 \x01(\rR\x06origin\"\xa6\x01\n" +
+	"\x06origin\x18\x02 \x01(\rR\x06origin\"\x84\x02\n" +
 	"\fFrameworkRun\x12\x1c\n" +
 	"\tframework\x18\x01 \x01(\tR\tframework\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1d\n" +
 	"\n" +
 	"main_class\x18\x03 \x01(\tR\tmainClass\x12\x1a\n" +
 	"\bprofiles\x18\x04 \x03(\tR\bprofiles\x12#\n" +
-	"\rproperty_keys\x18\x05 \x03(\tR\fpropertyKeys\"\x80\x01\n" +
+	"\rproperty_keys\x18\x05 \x03(\tR\fpropertyKeys\x12%\n" +
+	"\x0ejvm_properties\x18\x06 \x03(\tR\rjvmProperties\x125\n" +
+	"\ffrozen_beans\x18\a \x03(\v2\x12.aot.v1.FrozenBeanR\vfrozenBeans\"\xc1\x01\n" +
+	"\n" +
+	"FrozenBean\x12\x1d\n" +
+	"\n" +
+	"class_name\x18\x01 \x01(\tR\tclassName\x12\x16\n" +
+	"\x06method\x18\x02 \x01(\tR\x06method\x12\x1a\n" +
+	"\bincluded\x18\x03 \x01(\bR\bincluded\x12\x1a\n" +
+	"\bprofiles\x18\x04 \x01(\tR\bprofiles\x12#\n" +
+	"\rproperty_keys\x18\x05 \x03(\tR\fpropertyKeys\x12\x1f\n" +
+	"\vconfig_file\x18\x06 \x01(\tR\n" +
+	"configFile\"\x80\x01\n" +
 	"\n" +
 	"AppliedFix\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
@@ -2725,7 +2847,7 @@ func file_aot_v1_manifest_proto_rawDescGZIP() []byte {
 }
 
 var file_aot_v1_manifest_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_aot_v1_manifest_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_aot_v1_manifest_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_aot_v1_manifest_proto_goTypes = []any{
 	(Dialect)(0),                  // 0: aot.v1.Dialect
 	(Origin_Kind)(0),              // 1: aot.v1.Origin.Kind
@@ -2755,11 +2877,12 @@ var file_aot_v1_manifest_proto_goTypes = []any{
 	(*Feature)(nil),               // 25: aot.v1.Feature
 	(*Arguments)(nil),             // 26: aot.v1.Arguments
 	(*FrameworkRun)(nil),          // 27: aot.v1.FrameworkRun
-	(*AppliedFix)(nil),            // 28: aot.v1.AppliedFix
-	(*RepositoryMatch)(nil),       // 29: aot.v1.RepositoryMatch
-	(*DuplicateClasses)(nil),      // 30: aot.v1.DuplicateClasses
-	(*Bundle_Locales)(nil),        // 31: aot.v1.Bundle.Locales
-	nil,                           // 32: aot.v1.PropertiesFile.OthersEntry
+	(*FrozenBean)(nil),            // 28: aot.v1.FrozenBean
+	(*AppliedFix)(nil),            // 29: aot.v1.AppliedFix
+	(*RepositoryMatch)(nil),       // 30: aot.v1.RepositoryMatch
+	(*DuplicateClasses)(nil),      // 31: aot.v1.DuplicateClasses
+	(*Bundle_Locales)(nil),        // 32: aot.v1.Bundle.Locales
+	nil,                           // 33: aot.v1.PropertiesFile.OthersEntry
 }
 var file_aot_v1_manifest_proto_depIdxs = []int32{
 	5,  // 0: aot.v1.Manifest.origins:type_name -> aot.v1.Origin
@@ -2768,9 +2891,9 @@ var file_aot_v1_manifest_proto_depIdxs = []int32{
 	22, // 3: aot.v1.Manifest.properties_files:type_name -> aot.v1.PropertiesFile
 	23, // 4: aot.v1.Manifest.options:type_name -> aot.v1.BuilderOptions
 	27, // 5: aot.v1.Manifest.framework_runs:type_name -> aot.v1.FrameworkRun
-	28, // 6: aot.v1.Manifest.fixes:type_name -> aot.v1.AppliedFix
-	29, // 7: aot.v1.Manifest.repository_matches:type_name -> aot.v1.RepositoryMatch
-	30, // 8: aot.v1.Manifest.duplicate_classes:type_name -> aot.v1.DuplicateClasses
+	29, // 6: aot.v1.Manifest.fixes:type_name -> aot.v1.AppliedFix
+	30, // 7: aot.v1.Manifest.repository_matches:type_name -> aot.v1.RepositoryMatch
+	31, // 8: aot.v1.Manifest.duplicate_classes:type_name -> aot.v1.DuplicateClasses
 	1,  // 9: aot.v1.Origin.kind:type_name -> aot.v1.Origin.Kind
 	7,  // 10: aot.v1.ClassPathEntry.hidden_files:type_name -> aot.v1.HiddenFile
 	2,  // 11: aot.v1.HiddenFile.reason:type_name -> aot.v1.HiddenFile.Reason
@@ -2796,20 +2919,21 @@ var file_aot_v1_manifest_proto_depIdxs = []int32{
 	10, // 31: aot.v1.Method.parameter_types:type_name -> aot.v1.TypeList
 	9,  // 32: aot.v1.Method.extras:type_name -> aot.v1.Extra
 	9,  // 33: aot.v1.Field.extras:type_name -> aot.v1.Extra
-	31, // 34: aot.v1.Bundle.locales:type_name -> aot.v1.Bundle.Locales
+	32, // 34: aot.v1.Bundle.locales:type_name -> aot.v1.Bundle.Locales
 	10, // 35: aot.v1.Bundle.class_names:type_name -> aot.v1.TypeList
 	11, // 36: aot.v1.Serialization.type:type_name -> aot.v1.Type
 	9,  // 37: aot.v1.PredefinedClass.group_extras:type_name -> aot.v1.Extra
-	32, // 38: aot.v1.PropertiesFile.others:type_name -> aot.v1.PropertiesFile.OthersEntry
+	33, // 38: aot.v1.PropertiesFile.others:type_name -> aot.v1.PropertiesFile.OthersEntry
 	24, // 39: aot.v1.BuilderOptions.class_initialization:type_name -> aot.v1.ClassInitialization
 	25, // 40: aot.v1.BuilderOptions.features:type_name -> aot.v1.Feature
 	26, // 41: aot.v1.BuilderOptions.arguments:type_name -> aot.v1.Arguments
 	3,  // 42: aot.v1.ClassInitialization.time:type_name -> aot.v1.ClassInitialization.Time
-	43, // [43:43] is the sub-list for method output_type
-	43, // [43:43] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	28, // 43: aot.v1.FrameworkRun.frozen_beans:type_name -> aot.v1.FrozenBean
+	44, // [44:44] is the sub-list for method output_type
+	44, // [44:44] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_aot_v1_manifest_proto_init() }
@@ -2836,7 +2960,7 @@ func file_aot_v1_manifest_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_aot_v1_manifest_proto_rawDesc), len(file_aot_v1_manifest_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   29,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,61 @@
+// Package jvm says how to run an image's class path on a JVM, with the output of the AOT steps active.
+package jvm
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/fixes"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// imageCode makes libraries, Dubbo among them, take the paths that they take in an executable. The
+// value is that of GraalVM's tracing agent: under "runtime" they would also call into SubstrateVM.
+const imageCode = "org.graalvm.nativeimage.imagecode=agent"
+
+// Options returns the options for java that make the program of a manifest act as its executable
+// does. The class path must start with the jars of the AOT steps.
+func Options(m *aotv1.Manifest) []string {
+	options := []string{"-D" + imageCode}
+	for _, run := range m.GetFrameworkRuns() {
+		for _, property := range run.GetJvmProperties() {
+			options = append(options, "-D"+property)
+		}
+	}
+	// What a library needs to start in an AOT step's JVM, it needs in this one.
+	for _, fix := range fixes.Builtin() {
+		inForce := func(applied *aotv1.AppliedFix) bool { return applied.GetId() == fix.ID && !applied.GetDisabled() }
+		if slices.ContainsFunc(m.GetFixes(), inForce) {
+			for _, key := range slices.Sorted(maps.Keys(fix.ProcessProperties)) {
+				options = append(options, "-D"+key+"="+fix.ProcessProperties[key])
+			}
+		}
+	}
+	return options
+}
+
+// ClassPath returns the value for java's -cp, with absolute paths. What java cannot read in place, such
+// as the parts of a Spring Boot jar, is copied into the directory scratch.
+func ClassPath(ctx context.Context, path *classpath.Path, scratch string) (string, error) {
+	const separator = string(filepath.ListSeparator)
+	var files []string
+	for i, entry := range path.Entries() {
+		file, err := filepath.Abs(entry.Path)
+		if err == nil && (entry.Location != entry.Path || strings.Contains(file, separator)) {
+			name := strconv.Itoa(i) + "-" + strings.ReplaceAll(entry.Name, separator, "_")
+			if file, err = filepath.Abs(filepath.Join(scratch, name)); err == nil {
+				err = entry.Stage(ctx, file)
+			}
+		}
+		if err != nil {
+			return "", err
+		}
+		files = append(files, file)
+	}
+	return strings.Join(files, separator), nil
+}
