@@ -1,0 +1,151 @@
+package access
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/rules-aot/rules_aot/pkg/classfile"
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+)
+
+const servicesDirectory = "META-INF/services/"
+
+var platformPackage = regexp.MustCompile(`^(java|javax|jdk|sun|com\.sun|org\.(w3c\.dom|xml\.sax|ietf\.jgss|graalvm)|com\.oracle\.(svm|graal))\.`)
+
+// InPlatform reports whether a class may come with the JDK or with GraalVM.
+func InPlatform(name string) bool { return platformPackage.MatchString(name) }
+
+// classes reads each class file at most once. It takes one that it cannot read as absent, which
+// makes the registry allow: reporting such files is another stage's job.
+type classes struct {
+	path     *classpath.Path
+	parsed   sync.Map
+	surveyed sync.Map
+
+	providersOnce sync.Once
+	providerNames map[string]bool
+}
+
+func (c *classes) load(name string) *classfile.Class {
+	if class, found := c.parsed.Load(name); found {
+		return class.(*classfile.Class)
+	}
+	var class *classfile.Class
+	if file, found := c.path.FindClass(name); found {
+		class, _ = file.Parse()
+	}
+	c.parsed.Store(name, class)
+	return class
+}
+
+// exists is true for every class of the platform, which cannot be seen.
+func (c *classes) exists(name string) bool {
+	_, found := c.path.FindClass(name)
+	return found || InPlatform(name) || isPrimitive(name)
+}
+
+func isPrimitive(name string) bool {
+	return slices.Contains([]string{"boolean", "byte", "char", "short", "int", "long", "float", "double"}, name)
+}
+
+func (c *classes) isAnnotation(name string) bool {
+	class := c.load(name)
+	return class != nil && class.Flags.Has(classfile.AnnotationType)
+}
+
+func supers(class *classfile.Class) []string {
+	return slices.DeleteFunc(append([]string{class.Super}, class.Interfaces...), func(name string) bool { return name == "" })
+}
+
+// hierarchy returns a class and its super types, nearest first, up to the first ones of the platform.
+func (c *classes) hierarchy(name string) []string {
+	names := []string{name}
+	for i := 0; i < len(names); i++ {
+		if class := c.load(names[i]); class != nil {
+			for _, super := range supers(class) {
+				if !slices.Contains(names, super) {
+					names = append(names, super)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// survey is what the classes of one entry do with other classes.
+type survey struct{ extended, instantiated map[string]bool }
+
+func (c *classes) survey(entry *classpath.Entry) survey {
+	once, _ := c.surveyed.LoadOrStore(entry, sync.OnceValue(func() survey {
+		s := survey{extended: map[string]bool{}, instantiated: map[string]bool{}}
+		for _, name := range entry.Classes("") {
+			class := c.load(name)
+			if class == nil {
+				continue
+			}
+			for _, super := range supers(class) {
+				s.extended[super] = true
+			}
+			for _, call := range class.Calls {
+				if call.Name == constructorName && call.Class != class.Super {
+					s.instantiated[call.Class] = true
+				}
+			}
+		}
+		return s
+	}))
+	return once.(func() survey)()
+}
+
+// nearby reports whether the survey of the class's own entry, or of the user's code, has the class.
+func (c *classes) nearby(name string, in func(survey) map[string]bool) bool {
+	file, _ := c.path.FindClass(name)
+	return slices.ContainsFunc(c.path.Entries(), func(entry *classpath.Entry) bool {
+		return (entry.Own || entry == file.Entry) && in(c.survey(entry))[name]
+	})
+}
+
+// isMentioned reports whether another of the user's classes has the class in its constant pool.
+func (c *classes) isMentioned(name string) bool {
+	internal := strings.ReplaceAll(name, ".", "/")
+	length := string([]byte{byte(len(name) >> 8), byte(len(name))})
+	forms := []string{length + internal, length + name, "L" + internal + ";", "L" + internal + "<"}
+	for _, entry := range c.path.Entries() {
+		if !entry.Own {
+			continue
+		}
+		for _, other := range entry.Classes("") {
+			if other == name || strings.HasPrefix(other, name+"$") {
+				continue
+			}
+			content, err := c.path.ReadClass(other)
+			if err != nil || slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(content, []byte(form)) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// providers returns the classes that the builder registers for ServiceLoader.
+func (c *classes) providers() map[string]bool {
+	c.providersOnce.Do(func() {
+		c.providerNames = map[string]bool{}
+		for _, entry := range c.path.Entries() {
+			for file := range entry.Files(servicesDirectory) {
+				if !c.exists(strings.TrimPrefix(file, servicesDirectory)) {
+					continue
+				}
+				content, _ := entry.Read(file)
+				for line := range strings.Lines(string(content)) {
+					name, _, _ := strings.Cut(line, "#")
+					c.providerNames[strings.TrimSpace(name)] = true
+				}
+			}
+		}
+	})
+	return c.providerNames
+}

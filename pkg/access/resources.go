@@ -1,0 +1,77 @@
+package access
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/metadata"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// defaultLocale is the builder's, which every image includes.
+const defaultLocale = "en-US"
+
+func (r *Registry) resourceMatchers() []func(string) bool {
+	matchers := make([]func(string) bool, len(r.resources))
+	for i, hint := range r.resources {
+		matchers[i] = metadata.ResourceMatcher(hint)
+	}
+	return matchers
+}
+
+func (j *judge) opens(name string) bool {
+	name = path.Clean(name)
+	if _, found := j.classes.path.Find(name); !found {
+		return true
+	}
+	if service, isService := strings.CutPrefix(name, servicesDirectory); isService && j.classes.exists(service) {
+		return true
+	}
+	var matching []*aotv1.Hint
+	for i, matches := range j.matchers() {
+		if matches(name) {
+			matching = append(matching, j.resources[i])
+		}
+	}
+	if slices.ContainsFunc(matching, func(hint *aotv1.Hint) bool { return hint.GetPattern().GetExclude() }) {
+		return false
+	}
+	return j.any(matching, atRunTime, always) || j.isInBundle(name)
+}
+
+// isInBundle reports whether a file comes with a registered bundle.
+func (j *judge) isInBundle(resource string) bool {
+	file, isProperties := strings.CutSuffix(resource, ".properties")
+	for cut := len(file); isProperties && cut > 0; cut = strings.LastIndexByte(file[:cut], '_') {
+		if j.hasBundle(file[:cut], strings.TrimPrefix(file[cut:], "_"), "") {
+			return true
+		}
+	}
+	return false
+}
+
+func bundleKey(name string) string { return strings.ReplaceAll(name, "/", ".") }
+
+func (j *judge) hasBundle(name, locale, class string) bool {
+	return j.any(j.bundles[bundleKey(name)], atRunTime, func(hint *aotv1.Hint) bool {
+		bundle := hint.GetBundle()
+		tags := bundle.GetLocales().GetTags()
+		if bundle.GetLocales() == nil && bundle.GetClassNames() == nil {
+			tags = append([]string{defaultLocale}, j.Locales...)
+		}
+		// A locale brings the files that it falls back on.
+		return slices.Contains(bundle.GetClassNames().GetNames(), class) || slices.ContainsFunc(tags, func(tag string) bool {
+			return locale == "" || strings.HasPrefix(strings.ReplaceAll(tag, "-", "_")+"_", locale+"_")
+		})
+	})
+}
+
+// loadsBundle also holds without a hint for the bundle, if its file or class can be had by itself.
+func (j *judge) loadsBundle(a Access) bool {
+	if a.Class == "" {
+		return j.opens(a.bundleResource())
+	}
+	return j.hasBundle(a.Name, a.Locale, a.Class) ||
+		j.findsClass(a.Class) && j.allowsMember(Access{Kind: Constructor, Class: a.Class, Use: true})
+}
