@@ -48,6 +48,11 @@ type Request struct {
 	HintFiles []HintFile
 	// Declarations are the paths of files for [hints.Parse].
 	Declarations []string
+
+	Suppressions diag.Suppressions
+	// KeepGoing turns the faults in the sources into [Result.Warnings] with the severity
+	// [diag.Sure]. The manifest then lacks those sources, and is fit only to be checked.
+	KeepGoing bool
 }
 
 // Result is a manifest, with what its user should know about it.

@@ -1,6 +1,7 @@
 """Everything before the compile, which all target platforms share."""
 
 load("@rules_java//java/common:java_info.bzl", "JavaInfo")
+load(":check.bzl", "check")
 load(":class_path.bzl", "class_path", "class_path_aspect")
 load(":merge.bzl", "MERGE_ATTRS", "merge")
 load(":process.bzl", "process")
@@ -11,6 +12,7 @@ visibility("//rules/...")
 CompileInputsInfo = provider(
     doc = "What a compile starts from.",
     fields = {
+        "findings": "File: from check.",
         "framework_jars": "list of File: from process.",
         "manifest": "File: from merge.",
         "path": "struct: from class_path.",
@@ -59,4 +61,10 @@ def compile_inputs(ctx, name, graalvm, options):
     path = class_path(ctx)
     framework_jars = process(ctx, graalvm, path, options)
     manifest = merge(ctx, graalvm, path, framework_jars, options)
-    return CompileInputsInfo(framework_jars = framework_jars, manifest = manifest, path = path, sbom = _sbom(ctx, name, manifest))
+    return CompileInputsInfo(
+        findings = check(ctx, graalvm, path, framework_jars, manifest, options),
+        framework_jars = framework_jars,
+        manifest = manifest,
+        path = path,
+        sbom = _sbom(ctx, name, manifest),
+    )

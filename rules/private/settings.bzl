@@ -39,6 +39,7 @@ _SETTINGS = {
     "profiles": attr.string_list(doc = "Spring profiles, which decide at build time which beans exist."),
     "properties": attr.string_dict(doc = "Spring properties for build-time conditions."),
     "strict_metadata": attr.bool(doc = "Whether repository metadata that was not tested with a library's version is an error."),
+    "suppress": attr.string_list(doc = "Findings of the checks to leave out, each as `ID` or `ID:SUBJECT`, where `*` stands for any text."),
     "system_properties": attr.string_dict(doc = "System properties that code sees while the image is built."),
     "url_protocols": attr.string_list(doc = "Protocols that `java.net.URL` supports, such as `https`."),
     "use_metadata_repository": attr.bool(doc = "Whether libraries get hints from the metadata repository.", default = True),
