@@ -1,4 +1,4 @@
-// Package classfile reads the declarations in Java class files.
+// Package classfile reads Java class files: their declarations, and on request their code.
 //
 // Classes are named by their binary names, such as "java.util.Map$Entry".
 package classfile
@@ -45,11 +45,28 @@ type Class struct {
 	// Components are those of a record. They have no flags.
 	Components          []Member
 	PermittedSubclasses []string
-	Annotations         Annotations
+	// Nested are the classes that are declared as members of this one.
+	Nested      []string
+	Annotations Annotations
+	// InvisibleAnnotations are those with CLASS retention.
+	InvisibleAnnotations Annotations
+	// SourceFile is a name without a directory, or empty if the compiler did not record it.
+	SourceFile string
 	// Strings are the string constants that the class's code and fields use.
 	Strings []string
 	// Calls are the methods that the class's code calls or takes handles of, one for each overload.
 	Calls []MethodRef
+
+	pool       []constant
+	bootstraps []bootstrap
+}
+
+// DropCode keeps only the declarations, so that the file's bytes can be freed.
+func (c *Class) DropCode() {
+	c.Strings, c.Calls, c.pool, c.bootstraps = nil, nil, nil, nil
+	for i := range c.Methods {
+		c.Methods[i].Code = nil
+	}
 }
 
 // MethodRef names a method, by the class through which code refers to it.
@@ -66,12 +83,14 @@ type Member struct {
 	Exceptions  []string
 	Annotations Annotations
 	// Constant is the value of a constant field: an int32, int64, float32, float64 or string.
+	// For an element of an annotation type it is the default, as in [Annotation.Values].
 	Constant any
-	// Code is a method's Code attribute, not decoded. It shares memory with the input of [Parse].
+	// Code is a method's Code attribute, for [Class.Decode]. It shares memory with the input of [Parse].
 	Code []byte
 }
 
-// Annotations are the annotations that are visible at run time.
+// Annotations are the annotations of a class or a member: unless said otherwise, those that are
+// visible at run time.
 type Annotations []Annotation
 
 // Find returns the annotation of the named type.

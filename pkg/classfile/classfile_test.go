@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
@@ -62,7 +63,7 @@ func TestParse(t *testing.T) {
 		Strings: sample.Strings,
 		Calls:   []classfile.MethodRef{{Class: "a.Other", Name: "run"}},
 	}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(classfile.Class{})); diff != "" {
 		t.Error(diff)
 	}
 }

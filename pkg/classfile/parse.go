@@ -33,6 +33,14 @@ func Parse(content []byte) (*Class, error) {
 			c.Signature = r.utf8()
 		case "RuntimeVisibleAnnotations":
 			c.Annotations = table(r, r.annotation)
+		case "RuntimeInvisibleAnnotations":
+			c.InvisibleAnnotations = table(r, r.annotation)
+		case "SourceFile":
+			c.SourceFile = r.utf8()
+		case "BootstrapMethods":
+			c.bootstraps = table(r, r.bootstrap)
+		case "InnerClasses":
+			c.Nested = r.nestedClasses(c.Name)
 		case "Record":
 			c.Components = table(r, r.component)
 		case "PermittedSubclasses":
@@ -40,6 +48,7 @@ func Parse(content []byte) (*Class, error) {
 		}
 	})
 	c.Strings, c.Calls = r.stringsAndCalls()
+	c.pool = r.pool
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -66,6 +75,17 @@ func (r *reader) attributes(visit func(name string)) {
 	}
 }
 
+// nestedClasses picks the members of outer from a table of all nested classes that it mentions.
+func (r *reader) nestedClasses(outer string) (names []string) {
+	for count := r.u2(); count > 0 && r.err == nil; count-- {
+		if inner, enclosing := r.class(), r.u2(); enclosing != 0 && r.classAt(enclosing) == outer {
+			names = append(names, inner)
+		}
+		r.u4() // The simple name and the flags.
+	}
+	return names
+}
+
 func (r *reader) member() Member {
 	flags := Flags(r.u2())
 	m := r.component()
@@ -87,6 +107,8 @@ func (r *reader) component() Member {
 			m.Constant = r.constantValue()
 		case "Code":
 			m.Code = r.rest
+		case "AnnotationDefault":
+			m.Constant = r.elementValue()
 		}
 	})
 	return m

@@ -18,9 +18,14 @@ const (
 	tagClass   = 7
 	tagString  = 8
 
+	tagField           = 9
 	tagMethod          = 10
 	tagInterfaceMethod = 11
 	tagNameAndType     = 12
+	tagHandle          = 15
+	tagMethodType      = 16
+	tagDynamic         = 17
+	tagInvokeDynamic   = 18
 )
 
 // constantSizes has the size after the tag of each kind of constant but text.
@@ -31,12 +36,19 @@ type constant struct {
 	content []byte
 	// decoded keeps the string of a text or class, so that many uses of one cost no more than one.
 	decoded string
+	// value does the same for what instructions refer to.
+	value any
 }
+
+// first and second return the indexes that a constant consists of.
+func (c *constant) first() int  { return int(binary.BigEndian.Uint16(c.content)) }
+func (c *constant) second() int { return int(binary.BigEndian.Uint16(c.content[2:])) }
 
 // reader yields zeros after its first error, so that callers need to check only once.
 type reader struct {
 	rest        []byte
 	pool        []constant
+	bootstraps  []bootstrap
 	descriptors map[int]Type
 	depth       int
 	err         error
@@ -85,7 +97,7 @@ func (r *reader) readPool() {
 func (r *reader) constantAt(index int, tag byte) *constant {
 	if index >= len(r.pool) || r.pool[index].tag != tag {
 		r.fail("constant %d is missing or of the wrong kind", index)
-		return &constant{content: make([]byte, 2)}
+		return &constant{content: make([]byte, 4)}
 	}
 	return &r.pool[index]
 }
@@ -109,7 +121,7 @@ func (r *reader) classAt(index int) string {
 	return c.decoded
 }
 
-func (r *reader) textOf(c *constant) string { return r.utf8At(int(binary.BigEndian.Uint16(c.content))) }
+func (r *reader) textOf(c *constant) string { return r.utf8At(c.first()) }
 
 func (r *reader) descriptor() Type {
 	index := r.u2()
@@ -127,8 +139,9 @@ func (r *reader) descriptor() Type {
 	return t
 }
 
-func (r *reader) constantValue() any {
-	index := r.u2()
+func (r *reader) constantValue() any { return r.constantValueAt(r.u2()) }
+
+func (r *reader) constantValueAt(index int) any {
 	if index < len(r.pool) {
 		switch c := r.pool[index]; c.tag {
 		case tagInteger:
@@ -150,8 +163,7 @@ func (r *reader) stringsAndCalls() (texts []string, calls []MethodRef) {
 		case tagString:
 			texts = append(texts, r.textOf(c))
 		case tagMethod, tagInterfaceMethod:
-			class, nameAndType := binary.BigEndian.Uint16(c.content), binary.BigEndian.Uint16(c.content[2:])
-			calls = append(calls, MethodRef{r.classAt(int(class)), r.textOf(r.constantAt(int(nameAndType), tagNameAndType))})
+			calls = append(calls, MethodRef{r.classAt(c.first()), r.textOf(r.constantAt(c.second(), tagNameAndType))})
 		}
 	}
 	return texts, calls

@@ -130,11 +130,8 @@ func (w *Walker) load(name string) *classfile.Class {
 		}
 		w.err = cmp.Or(w.err, err)
 	}
-	if class != nil { // Keep only the declarations, so that the file's bytes can be freed.
-		class.Strings, class.Calls = nil, nil
-		for i := range class.Methods {
-			class.Methods[i].Code = nil
-		}
+	if class != nil {
+		class.DropCode()
 	}
 	w.parsed[name] = class
 	return class
