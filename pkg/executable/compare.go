@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"debug/elf"
 	"io"
 	"slices"
-	"strconv"
 )
 
 // Headers names the bytes that are in no section: ELF's own tables, and padding.
@@ -75,22 +73,14 @@ func Compare(ctx context.Context, pathA, pathB string) (*Comparison, error) {
 // part is a run of ranges of a file.
 type part []*io.SectionReader
 
-// parts gives every byte of the file a name. A repeated section name gets a number.
+// parts gives every byte of the file a name.
 func (i *image) parts() map[string]part {
-	sections := slices.DeleteFunc(slices.Clone(i.elf.Sections), func(s *elf.Section) bool {
-		return s.Type == elf.SHT_NOBITS || s.FileSize == 0
-	})
-	slices.SortStableFunc(sections, func(x, y *elf.Section) int { return cmp.Compare(x.Offset, y.Offset) })
-	parts, seen := map[string]part{}, map[string]int{}
+	parts := map[string]part{}
 	var end int64
-	for _, section := range sections {
-		name, offset, size := section.Name, int64(section.Offset), int64(section.FileSize)
-		if seen[name]++; seen[name] > 1 {
-			name += " #" + strconv.Itoa(seen[name])
-		}
-		parts[name] = append(parts[name], io.NewSectionReader(i, offset, size))
-		parts[Headers] = append(parts[Headers], io.NewSectionReader(i, end, max(offset-end, 0)))
-		end = max(end, offset+size)
+	for _, section := range i.sections() {
+		parts[section.Name] = append(parts[section.Name], io.NewSectionReader(i, section.Offset, section.Size))
+		parts[Headers] = append(parts[Headers], io.NewSectionReader(i, end, max(section.Offset-end, 0)))
+		end = max(end, section.Offset+section.Size)
 	}
 	parts[Headers] = append(parts[Headers], io.NewSectionReader(i, end, i.size-end))
 	return parts

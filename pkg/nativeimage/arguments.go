@@ -18,20 +18,37 @@ var defaultMarch = map[string]string{"amd64": "x86-64-v3", "arm64": "armv8.1-a"}
 
 // Arguments returns what [Compile] would pass to native-image, or why the request cannot be built.
 func Arguments(r Request) ([]string, error) {
-	major, err := metadata.MajorVersion(r.GraalVM.Version)
+	major, err := r.accept()
 	if err != nil {
 		return nil, err
 	}
+	return r.arguments(major, r.listsSizes()), nil
+}
+
+// accept returns the GraalVM's major version, or why the request cannot be built.
+func (r Request) accept() (int, error) {
+	major, err := metadata.MajorVersion(r.GraalVM.Version)
+	if err != nil {
+		return 0, err
+	}
 	if err := r.validate(); err != nil {
-		return nil, err
+		return 0, err
 	}
 	if merged, err := metadata.MajorVersion(r.Manifest.GetGraalvmVersion()); err == nil && merged != major {
-		return nil, &diag.Error{
+		return 0, &diag.Error{
 			ID:       "graalvm-changed",
 			Message:  fmt.Sprintf("the manifest has the known fixes of GraalVM %d, and the builder is %s", merged, r.GraalVM.Version),
 			Fix:      "merge again with --graalvm " + r.GraalVM.Version,
 			BazelFix: "use one major version of GraalVM on all platforms",
 		}
+	}
+	return major, nil
+}
+
+func (r Request) arguments(major int, listSizes bool) []string {
+	experimental := r.experimentalArguments()
+	if listSizes {
+		experimental = append(experimental, sizeArguments...)
 	}
 	// A jar's own options take effect at -cp and the last value wins, so ours follow it.
 	return slices.Concat(
@@ -43,9 +60,9 @@ func Arguments(r Request) ([]string, error) {
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
 		r.GraalVM.jitArguments(),
-		scratchArguments(r.experimentalArguments()...),
+		scratchArguments(experimental...),
 		r.Options.ExtraArgs,
-	), nil
+	)
 }
 
 // classPathArguments hide the metadata in the entries, so that the manifest alone speaks for them.
@@ -146,8 +163,11 @@ func (r Request) memoryMB() int { return cmp.Or(r.Options.MemoryMB, DefaultMemor
 
 // imageName is the image's file name without the extension that the builder adds.
 func (r Request) imageName() string {
-	return strings.TrimSuffix(filepath.Base(r.Outputs.Image), r.imageExtension())
+	return strings.TrimSuffix(cmp.Or(r.Outputs.Name, filepath.Base(r.Outputs.Image)), r.imageExtension())
 }
+
+// imageFile is what the builder calls the file.
+func (r Request) imageFile() string { return r.imageName() + r.imageExtension() }
 
 func (r Request) imageExtension() string {
 	if r.Options.SharedLibrary {

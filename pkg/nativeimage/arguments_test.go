@@ -55,6 +55,11 @@ func ExampleArguments() {
 	// -H:TempDirectory=.aot/tmp
 	// -H:+GenerateBuildArtifactsFile
 	// -H:BuildOutputJSONFile=.aot/out/build-output.json
+	// -H:+DashboardCode
+	// -H:+DashboardHeap
+	// -H:+DashboardJson
+	// -H:-DashboardBgv
+	// -H:DashboardDump=.aot/out/sizes
 	// -H:-UnlockExperimentalVMOptions
 }
 

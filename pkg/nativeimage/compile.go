@@ -1,7 +1,6 @@
 package nativeimage
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -30,25 +29,33 @@ type Result struct {
 // Compile runs native-image and delivers its outputs. If the builder fails, the error is a
 // [*diag.Error] with the cause and its fix, and only the log is written.
 func Compile(ctx context.Context, r Request) (*Result, error) {
-	args, err := Arguments(r)
+	major, err := r.accept()
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(r.checkClassPath(), r.checkMainMethod(), r.checkProbes()); err != nil {
+	if err := errors.Join(r.checkClassPath(), r.checkProbes()); err != nil {
 		return nil, err
 	}
 	var result Result
 	if err := os.MkdirAll(filepath.Dir(r.Outputs.Image), 0o755); err != nil {
 		return nil, err
 	}
-	err = r.inScratch(cmp.Or(r.Outputs.Report, filepath.Dir(r.Outputs.Image)), args, func(scratch string) (err error) {
+	err = r.inScratch(cmp.Or(r.Outputs.Report, filepath.Dir(r.Outputs.Image)), func(scratch string) (err error) {
 		if err := r.checkLibc(ctx, scratch); err != nil {
 			return err
 		}
-		if result.Notes, err = r.stageInputs(ctx, scratch); err != nil {
+		if result.Notes, err = r.stageInputs(ctx, scratch, major); err != nil {
 			return err
 		}
-		if err := r.build(ctx, scratch, args); err != nil {
+		output, err := r.build(ctx, scratch, major)
+		if err != nil {
+			return err
+		}
+		out := filepath.Join(scratch, outputDir)
+		if r.Outputs.Report != "" || r.MaxSize > 0 {
+			_ = r.measure(ctx, out, output, major) // An image is as good without a report.
+		}
+		if err := errors.Join(ctx.Err(), os.RemoveAll(filepath.Join(out, sizesFile))); err != nil {
 			return err
 		}
 		return r.deliver(scratch)
@@ -59,43 +66,56 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 	return &result, nil
 }
 
-// build runs the builder, writes the log and explains a failure.
-func (r Request) build(ctx context.Context, scratch string, args []string) error {
-	log := fmt.Appendf(nil, "native-image \\\n  %s\n\n", strings.Join(args, " \\\n  "))
-	output, err := r.runBuilder(ctx, scratch)
-	if err != nil && bytes.Contains(output, []byte(intermittentCrash)) {
-		log = fmt.Appendf(log, "%s\nThis crash is intermittent. Second attempt:\n\n", output)
-		output, err = r.runBuilder(ctx, scratch)
+// build runs the builder, writes the log and explains a failure. It returns the last run's output.
+func (r Request) build(ctx context.Context, scratch string, major int) (string, error) {
+	var log strings.Builder
+	var output, crashReport string
+	var err error
+	for listSizes, crashed := r.listsSizes(), false; ; {
+		args := r.arguments(major, listSizes)
+		output, err = r.runBuilder(ctx, scratch, args)
+		crashReport = readCrashReport(scratch)
+		fmt.Fprintf(&log, "native-image \\\n  %s\n\n%s%s", strings.Join(args, " \\\n  "), output, crashReport)
+		if err != nil && !crashed && strings.Contains(output, intermittentCrash) {
+			crashed = true
+			log.WriteString("\nThis crash is intermittent. Another attempt:\n\n")
+		} else if err != nil && listSizes && sizesFailed.MatchString(output+crashReport) {
+			listSizes = false
+			log.WriteString("\nThe builder failed to list sizes for the report. Another attempt without them:\n\n")
+		} else {
+			break
+		}
 	}
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		err = r.diagnose(string(output), exit.ExitCode())
-	}
-	// The report of a crash would go with the scratch directory.
-	reports, _ := fs.Glob(os.DirFS(scratch), outputDir+"/svm_err_*.md")
-	for _, name := range reports {
-		report, _ := os.ReadFile(filepath.Join(scratch, name))
-		output = append(output, report...)
+		err = r.diagnose(output, exit.ExitCode())
 	}
 	if r.Outputs.Log != "" {
-		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, append(log, output...)))
+		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, []byte(log.String())))
 	}
-	return err
+	return output, err
 }
 
-func (r Request) runBuilder(ctx context.Context, scratch string) ([]byte, error) {
+// readCrashReport saves what would go with the scratch directory.
+func readCrashReport(scratch string) (text string) {
+	names, _ := fs.Glob(os.DirFS(scratch), outputDir+"/svm_err_*.md")
+	for _, name := range names {
+		content, _ := os.ReadFile(filepath.Join(scratch, name))
+		text += string(content)
+	}
+	return text
+}
+
+func (r Request) runBuilder(ctx context.Context, scratch string, args []string) (string, error) {
 	driver, err := filepath.Abs(r.GraalVM.Driver)
-	if err != nil {
-		return nil, err
-	}
 	out := filepath.Join(scratch, outputDir)
-	if err := errors.Join(os.RemoveAll(out), os.Mkdir(out, 0o755)); err != nil {
-		return nil, err
+	if err := errors.Join(err, os.RemoveAll(out), os.Mkdir(out, 0o755), hermetic.WriteArgFile(filepath.Join(scratch, argsFile), args)); err != nil {
+		return "", err
 	}
-	var output bytes.Buffer
+	var output strings.Builder
 	command := hermetic.Command{Path: driver, Args: []string{"@" + argsFile}, Env: r.environment(scratch), Dir: scratch, Output: &output}
 	if r.Progress != nil {
 		command.Output = io.MultiWriter(&output, r.Progress)
 	}
 	err = command.Run(ctx)
-	return output.Bytes(), err
+	return output.String(), err
 }

@@ -98,7 +98,7 @@ echo '{"jdk_libraries":["libawt.so"],"c_headers":["app.h"],"debug_info":["app.de
 	compileAndLog(t, r)
 	want := []string{
 		"app", "debug/app.debug", "debug/sources/A.java", "include/app.h", "libs/libawt.so", "log",
-		"report/build-artifacts.json", "report/build-output.json", "report/executable.json", "report/native-image.args",
+		"report/build-artifacts.json", "report/build-output.json", "report/executable.json", "report/native-image.args", "report/report.json",
 	}
 	if diff := cmp.Diff(want, outputFiles(t, r)); diff != "" {
 		t.Error(diff)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/rules-aot/rules_aot/pkg/executable"
+	"github.com/rules-aot/rules_aot/pkg/report"
 )
 
 const artifactsFile = "build-artifacts.json"
@@ -44,22 +45,27 @@ func (r Request) deliver(scratch string) error {
 		}
 	}
 
-	image := r.imageName() + r.imageExtension()
+	image := r.imageFile()
 	if err := r.describe(out, image); err != nil {
 		return err
 	}
-	err = moveInto(r.Outputs.Report, filepath.Join(scratch, argsFile))
+	tooLarge := report.CheckSize(filepath.Join(out, image), out, r.MaxSize)
+	if r.Outputs.Report != "" { // If this image got no report, that of an earlier one must not pass for it.
+		err = os.RemoveAll(filepath.Join(r.Outputs.Report, report.FileName))
+	}
+	err = errors.Join(err, moveInto(r.Outputs.Report, filepath.Join(scratch, argsFile)))
 	files, unreadable := os.ReadDir(out)
 	for _, file := range files {
 		dir, listed := destinations[file.Name()]
 		if !listed {
 			dir = r.Outputs.Report
 		}
-		if file.Name() != image {
+		// An earlier image must keep its own libraries.
+		if file.Name() != image && (tooLarge == nil || !listed) {
 			err = errors.Join(err, moveInto(dir, filepath.Join(out, file.Name())))
 		}
 	}
-	if err := errors.Join(err, unreadable); err != nil {
+	if err := errors.Join(err, unreadable, tooLarge); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(out, image), r.Outputs.Image)

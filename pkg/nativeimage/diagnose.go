@@ -27,7 +27,7 @@ var (
 	linkerLine     = regexp.MustCompile(`(?m)^.*(undefined reference|undefined symbol|cannot find|unable to find|library not found|multiple definition|duplicate symbol|unrecognized|unknown option|\berror\b).*$`)
 	stagedJar      = regexp.MustCompile(`[^\s'"]*\.aot/cp/\d+/`)
 	firstErrorLine = regexp.MustCompile(`(?m)^(Error|Fatal error|Exception in thread|The build process encountered)\b`)
-	stackOrRule    = regexp.MustCompile(`^\s*(at \S+\(|Please inspect the generated|\S+svm_err_|If you are unable|https://graalvm.org/support|\.\.\. \d+ more|[-=]{20,}|$)`)
+	stackOrRule    = regexp.MustCompile(`^\s*(at \S+\(|Please inspect the generated|# Printing Dashboard|Print of Dashboard|\S+svm_err_|If you are unable|https://graalvm.org/support|\.\.\. \d+ more|[-=]{20,}|$)`)
 )
 
 // diagnose cuts a failed builder's output down to its cause and the edit that fixes it.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
@@ -32,14 +31,4 @@ func TestTheReportOfACrashIsKeptInTheLog(t *testing.T) {
 	if log, _ := os.ReadFile(r.Outputs.Log); !strings.HasSuffix(string(log), "details\n") {
 		t.Errorf("%v, with the log:\n%s", fault, log)
 	}
-}
-
-func TestAMainMethodMayBeInheritedButNotAbsent(t *testing.T) {
-	main := jartest.Class{Name: "a.Main", Super: "a.Base"}
-	base := jartest.Class{Name: "a.Base", Super: "a.Main"}
-	if fault := compileFault(t, scripted(t, succeed, jartest.Jar(t, "app.jar", jartest.Files{}.With(main, base)))); fault.ID != "main-method-missing" {
-		t.Error(fault)
-	}
-	base.Methods = []jartest.Member{{Name: "main", Descriptor: "([Ljava/lang/String;)V"}}
-	compileAndLog(t, scripted(t, succeed, jartest.Jar(t, "app.jar", jartest.Files{}.With(main, base))))
 }

@@ -28,6 +28,7 @@ const (
 	libraryLookupFile   = "library_lookup.c"
 
 	statisticsFile = "build-output.json"
+	sizesFile      = "sizes.dump"
 )
 
 var unsafeInName = regexp.MustCompile(`[^\w.+-]`)

@@ -48,12 +48,12 @@ func BuildProbes(ctx context.Context, graalVM GraalVM, c CToolchain, target Targ
 		r.crossArguments(),
 		scratchArguments("-H:+ExitAfterQueryCodeGeneration", "-H:QueryCodeDir="+queryDir),
 	)
-	return r.inScratch(dir, args, func(scratch string) error {
+	return r.inScratch(dir, func(scratch string) error {
 		// The builder calls its early exit a failure, so only its files tell.
-		output, failure := r.runBuilder(ctx, scratch)
+		output, failure := r.runBuilder(ctx, scratch, args)
 		sources, _ := os.ReadDir(filepath.Join(scratch, queryDir))
 		if len(sources) == 0 || ctx.Err() != nil {
-			return fmt.Errorf("native-image wrote no probes: %w%s", failure, quote(cause(string(output))))
+			return fmt.Errorf("native-image wrote no probes: %w%s", failure, quote(cause(output)))
 		}
 		index := probeIndex{GraalVM: graalVM.Version, CPU: target.CPU}
 		files := map[string][]byte{}

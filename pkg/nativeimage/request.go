@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/report"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -24,6 +25,9 @@ type Request struct {
 	// Files are relative paths that ExtraArgs name. The builder finds them under the same paths.
 	Files   []string
 	Outputs Outputs
+	// MaxSize, unless zero, is the most that the image's file may have. A larger one is dropped,
+	// and only the log and the report are delivered.
+	MaxSize report.Bytes
 	// Progress, if set, receives the builder's output as it is written.
 	Progress io.Writer
 }
@@ -109,6 +113,8 @@ const (
 type Outputs struct {
 	// Image is the executable or shared library.
 	Image string
+	// Name is the file name that the image will have in that directory, if it is renamed later.
+	Name string
 	// Libraries receives the JDK libraries that the image loads at run time. The default is the
 	// image's directory. On Linux it may also be a directory beside the image.
 	Libraries string

@@ -16,10 +16,10 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
-// inScratch calls work in a new directory that holds args and the toolchains, and removes it.
+// inScratch calls work in a new directory that holds the toolchains, and removes it.
 // It lies in the output directory parent: results are renamed into place from there, and a build
 // system that clears its outputs also clears what a killed run left.
-func (r Request) inScratch(parent string, args []string, work func(scratch string) error) error {
+func (r Request) inScratch(parent string, work func(scratch string) error) error {
 	if err := os.MkdirAll(parent, 0o755); err != nil {
 		return err
 	}
@@ -31,7 +31,6 @@ func (r Request) inScratch(parent string, args []string, work func(scratch strin
 	err = errors.Join(err,
 		os.MkdirAll(filepath.Join(scratch, homeDir), 0o755),
 		os.MkdirAll(filepath.Join(scratch, tempDir), 0o755),
-		hermetic.WriteArgFile(filepath.Join(scratch, argsFile), args),
 		r.stageToolchain(scratch))
 	if r.isCross() {
 		err = errors.Join(err, link(r.Target.Home, filepath.Join(scratch, targetHome)))
@@ -43,15 +42,12 @@ func (r Request) inScratch(parent string, args []string, work func(scratch strin
 }
 
 // stageInputs adds what is particular to the image.
-func (r Request) stageInputs(ctx context.Context, scratch string) ([]metadata.Note, error) {
+func (r Request) stageInputs(ctx context.Context, scratch string, major int) ([]metadata.Note, error) {
 	var notes []metadata.Note
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	group.Go(func() error {
-		major, err := metadata.MajorVersion(r.GraalVM.Version)
-		if err == nil {
-			notes, err = manifest.Export(r.Manifest, major, filepath.Join(scratch, metadataDir))
-		}
+	group.Go(func() (err error) {
+		notes, err = manifest.Export(r.Manifest, major, filepath.Join(scratch, metadataDir))
 		return err
 	})
 	if r.isCross() {

@@ -62,15 +62,15 @@ func (r Request) stageToolchain(scratch string) error {
 	if r.C.Objcopy != "" && r.Options.Debug { // The builder looks for it by this name on PATH.
 		err = errors.Join(err, link(r.C.Objcopy, filepath.Join(scratch, toolsDir, "objcopy")))
 	}
-	for name, content := range map[string]string{
-		// The probes are linked and run, so they need the link flags too.
-		compileFlagsFile:  r.responseFile(slices.Concat(r.C.Flags, r.C.LinkFlags)),
-		linkFlagsFile:     r.responseFile(r.linkFlags()),
-		libraryLookupFile: fmt.Sprintf("#define LIBRARY_DIRECTORY %s\n%s", cString(r.libraryDirectory()), libraryLookupSource),
+	// The probes are linked and run, so they need the link flags too.
+	compileFlags := r.responseFile(slices.Concat(r.C.Flags, r.C.LinkFlags))
+	for path, content := range map[string]string{
+		privateDir + "/" + compileFlagsFile:  compileFlags,
+		tempDir + "/" + compileFlagsFile:     compileFlags, // For the JDK libraries' shims.
+		privateDir + "/" + linkFlagsFile:     r.responseFile(r.linkFlags()),
+		privateDir + "/" + libraryLookupFile: fmt.Sprintf("#define LIBRARY_DIRECTORY %s\n%s", cString(r.libraryDirectory()), libraryLookupSource),
 	} {
-		for _, dir := range []string{privateDir, tempDir} {
-			err = errors.Join(err, os.WriteFile(filepath.Join(scratch, dir, name), []byte(content), 0o600))
-		}
+		err = errors.Join(err, os.WriteFile(filepath.Join(scratch, path), []byte(content), 0o600))
 	}
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
@@ -119,35 +118,5 @@ func (r Request) checkClassPath() error {
 		ID:      "class-path-changed",
 		Message: fmt.Sprintf("the manifest was merged from the class path %v, and this one is %v", merged, given),
 		Fix:     "give aot merge and aot compile the same class path",
-	}
-}
-
-// checkMainMethod spares the user the NullPointerException with which GraalVM 25 reports this.
-func (r Request) checkMainMethod() error {
-	main := r.Manifest.GetMainClass()
-	if _, found := r.ClassPath.FindClass(main); !found { // It may be the JDK's, which the builder knows.
-		return nil
-	}
-	types := []string{main}
-	for i := 0; i < len(types); i++ {
-		file, found := r.ClassPath.FindClass(types[i])
-		if !found {
-			continue
-		}
-		class, err := file.Parse()
-		if err != nil || slices.ContainsFunc(class.Methods, func(method classfile.Member) bool { return method.Name == "main" }) {
-			return err
-		}
-		for _, parent := range append(class.Interfaces, class.Super) {
-			if !slices.Contains(types, parent) {
-				types = append(types, parent)
-			}
-		}
-	}
-	return &diag.Error{
-		ID:       "main-method-missing",
-		Message:  "the main class " + main + " has no main method",
-		Fix:      "give --main-class the class that has it",
-		BazelFix: "set main_class to the class that has it",
 	}
 }

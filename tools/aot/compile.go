@@ -53,12 +53,14 @@ func newCompileCommand() *cobra.Command {
 	registerDriver(cmd, &r.GraalVM)
 	toolchain.register(cmd)
 	registerCompile(cmd, &r)
+	cmd.Flags().StringVar(&r.Outputs.Name, "final-name", "", "the file `name` that the image gets later, if not that of --out")
 	return cmd
 }
 
 // registerCompile adds the flags that say what to make of a manifest.
 func registerCompile(cmd *cobra.Command, r *nativeimage.Request) {
 	cmd.Flags().StringArrayVar(&r.Files, "file", nil, "a relative `path` that a native-image argument names")
+	registerMaxSize(cmd, &r.MaxSize)
 	registerImageOptions(cmd, &r.Options)
 	registerOutputs(cmd, &r.Outputs)
 }
@@ -88,6 +90,6 @@ func registerOutputs(cmd *cobra.Command, o *nativeimage.Outputs) {
 	flags.StringVar(&o.Libraries, "libraries", "", "a `directory` beside the image for JDK libraries (default: the image's own)")
 	flags.StringVar(&o.Headers, "headers", "", "a `directory` for a shared library's C headers")
 	flags.StringVar(&o.DebugInfo, "debug-info", "", "a `directory` for debug info")
-	flags.StringVar(&o.Report, "report", "", "a `directory` for the builder's arguments and reports")
+	flags.StringVar(&o.Report, "report", "", "a `directory` for the builder's arguments and the data of aot report")
 	flags.StringVar(&o.Log, "log", "", "a `file` for the builder's whole output")
 }
