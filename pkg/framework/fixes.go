@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
-	"path/filepath"
 
 	"github.com/rules-aot/rules_aot/pkg/fixes"
 )
@@ -42,11 +40,7 @@ func (w *Workspace) writeFilesOfFixes(part, sources, resources string) error {
 			if err != nil {
 				return err
 			}
-			dir := resources
-			if path.Ext(name) == ".java" {
-				dir = sources
-			}
-			return writeFile(filepath.Join(dir, name[len(part):]), content)
+			return writeFiles(map[string]string{name[len(part):]: string(content)}, sources, resources)
 		})
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err

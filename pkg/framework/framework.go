@@ -37,6 +37,8 @@ type Request struct {
 	GraalVM string
 	// MainClass is empty for a shared library.
 	MainClass string
+	// Tests are the names of the class path entries that hold tests, if the program is to run those.
+	Tests []string
 	// Profiles are the framework's profiles or environments to build for, in order.
 	Profiles []string
 	// Properties become system properties of the step's JVMs.
@@ -74,7 +76,7 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	workspace, err := newWorkspace(ctx, request, run.GetFramework(), scratch, inForce)
+	workspace, err := newWorkspace(ctx, request, run, scratch, inForce)
 	if err != nil {
 		return nil, err
 	}
@@ -90,5 +92,5 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes); err != nil {
 		return nil, err
 	}
-	return workspace.collect(run)
+	return workspace.collect()
 }

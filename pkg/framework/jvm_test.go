@@ -21,6 +21,9 @@ import (
 	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/framework"
+	"github.com/rules-aot/rules_aot/pkg/jvm"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 // fixtureEnv names the directory with the class path and the compiled applications. It is set only
@@ -74,7 +77,7 @@ func prepare(dir string) error {
 	if err != nil {
 		return err
 	}
-	for _, app := range []string{"spring", "dubbo"} {
+	for _, app := range []string{"spring", "dubbo", "profiles", "junit", "springtest"} {
 		classes := filepath.Join(dir, app)
 		sources, err := fs.Glob(os.DirFS("."), "testdata/"+app+"/*/*.java")
 		if err := errors.Join(err, os.CopyFS(classes, os.DirFS("testdata/"+app))); err != nil {
@@ -92,6 +95,8 @@ func prepare(dir string) error {
 type app struct {
 	framework.Request
 	paths []string
+	// args and env are for run.
+	args, env []string
 }
 
 // newApp leaves out the libraries whose file name holds one of without.
@@ -111,7 +116,7 @@ func newApp(t *testing.T, name, mainClass string, without ...string) app {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return app{framework.Request{ClassPath: path, JavaHome: os.Getenv("GRAALVM_HOME"), GraalVM: "25", MainClass: mainClass}, paths}
+	return app{Request: framework.Request{ClassPath: path, JavaHome: os.Getenv("GRAALVM_HOME"), GraalVM: "25", MainClass: mainClass}, paths: paths}
 }
 
 func (a app) tryProcess(t *testing.T, step framework.Framework) (string, error) {
@@ -128,17 +133,33 @@ func (a app) process(t *testing.T, step framework.Framework) string {
 	return out
 }
 
+func (a app) merge(t *testing.T, generated ...string) (*aotv1.Manifest, *classpath.Path) {
+	t.Helper()
+	sources := classpath.Sources(slices.Concat(generated, a.paths)...)
+	sources[len(generated)].Own = true
+	path, err := classpath.Open(t.Context(), sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	merged, err := manifest.Merge(t.Context(), manifest.Request{ClassPath: path, MainClass: a.MainClass, GraalVM: a.GraalVM})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return merged.Manifest, path
+}
+
 // run returns the output of the application on a JVM where the libraries act as in a native image.
 func (a app) run(t *testing.T, generated ...string) string {
 	t.Helper()
+	merged, _ := a.merge(t, generated...)
 	var output bytes.Buffer
 	err := hermetic.Command{
 		Path: jdkTool("java"),
-		Args: []string{
+		Args: slices.Concat(jvm.Options(merged), []string{
 			"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.home=" + t.TempDir(),
-			"-Dorg.graalvm.nativeimage.imagecode=runtime", "-Ddubbo.json-framework.prefer=fastjson2",
 			"-cp", strings.Join(slices.Concat(generated, a.paths), ":"), a.MainClass,
-		},
+		}, a.args),
+		Env: append(a.env, hermetic.UTF8Locale),
 		Dir: t.TempDir(), Output: &output, Timeout: 2 * time.Minute,
 	}.Run(t.Context())
 	return fmt.Sprint(output.String(), "\nexit: ", err)

@@ -2,6 +2,7 @@ package framework
 
 import (
 	"bytes"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,6 +44,38 @@ func (w *Workspace) WriteHints(topic string, hints []*aotv1.Hint) error {
 	return nil
 }
 
+// AddFiles adds Java sources and resources to the output, by their slash-separated names.
+func (w *Workspace) AddFiles(files map[string]string) error {
+	return writeFiles(files, w.Sources, w.Resources)
+}
+
+// JavaFiles returns the sources of classes in an embedded directory, for [Program] or [Workspace.AddFiles].
+// It panics if one is absent.
+func JavaFiles(files embed.FS, dir string, classes ...string) map[string]string {
+	sources := map[string]string{}
+	for _, class := range classes {
+		source, err := files.ReadFile(path.Join(dir, class+".java"))
+		if err != nil {
+			panic(err)
+		}
+		sources[class+".java"] = string(source)
+	}
+	return sources
+}
+
+func writeFiles(files map[string]string, sources, resources string) error {
+	for name, content := range files {
+		dir := resources
+		if path.Ext(name) == ".java" {
+			dir = sources
+		}
+		if err := writeFile(filepath.Join(dir, name), []byte(content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func writeFile(file string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
@@ -59,7 +92,7 @@ func canonicalFiles(hints []*aotv1.Hint) (map[string][]byte, error) {
 }
 
 // collect returns the files of the jar.
-func (w *Workspace) collect(run *aotv1.FrameworkRun) (map[string][]byte, error) {
+func (w *Workspace) collect() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, dir := range []string{w.Resources, w.Classes} {
 		names, err := listFiles(dir)
@@ -77,7 +110,7 @@ func (w *Workspace) collect(run *aotv1.FrameworkRun) (map[string][]byte, error) 
 			return nil, err
 		}
 	}
-	record, err := canonicalJSON(run)
+	record, err := canonicalJSON(w.Record)
 	files[RunFile] = record
 	return files, err
 }

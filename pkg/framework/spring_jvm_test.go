@@ -14,8 +14,10 @@ import (
 
 var runs = flag.Int("runs", 2, "how many runs of each step must give the same bytes")
 
+var notSpring = []string{"dubbo", "netty", "fastjson", "protobuf", "hessian", "javassist"}
+
 func springApp(t *testing.T, mainClass string) app {
-	return newApp(t, "spring", mainClass, "dubbo", "netty", "fastjson", "protobuf", "hessian", "javassist")
+	return newApp(t, "spring", mainClass, notSpring...)
 }
 
 func TestSpringConditionsSeeProfilesAndProperties(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/fixes"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 // stagingLimit is how many class path entries are copied at once.
@@ -36,6 +37,8 @@ type Workspace struct {
 	Sources, Resources, Classes string
 	// Temp is the programs' temporary directory, and a place for other files that are no output.
 	Temp string
+	// Record is what Detect returned. Generate may add to it.
+	Record *aotv1.FrameworkRun
 
 	name      string
 	root      string
@@ -44,7 +47,7 @@ type Workspace struct {
 	logLock   sync.Mutex
 }
 
-func newWorkspace(ctx context.Context, request Request, name, scratch string, inForce []fixes.Match) (*Workspace, error) {
+func newWorkspace(ctx context.Context, request Request, run *aotv1.FrameworkRun, scratch string, inForce []fixes.Match) (*Workspace, error) {
 	// The JVM reports real paths, and collect looks for the root in what it wrote.
 	root, err := filepath.Abs(scratch)
 	if err == nil {
@@ -53,7 +56,7 @@ func newWorkspace(ctx context.Context, request Request, name, scratch string, in
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Request: request, name: name, root: root, fixes: inForce}
+	w := &Workspace{Request: request, Record: run, name: run.GetFramework(), root: root, fixes: inForce}
 	w.Sources, w.Resources, w.Classes, w.Temp = w.path("sources"), w.path("resources"), w.path("classes"), w.path("tmp")
 	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("args")} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
@@ -96,20 +99,33 @@ func (w *Workspace) stageClassPath(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(stagingLimit)
 	for _, entry := range w.Request.ClassPath.Entries() {
-		staged := filepath.Join(w.path("lib"), strings.ReplaceAll(entry.Name, string(filepath.ListSeparator), "_"))
+		staged := w.staged(entry.Name)
 		w.classPath = append(w.classPath, staged)
 		group.Go(func() error { return entry.Stage(ctx, staged) })
 	}
 	return group.Wait()
 }
 
+func (w *Workspace) staged(entryName string) string {
+	return filepath.Join(w.path("lib"), strings.ReplaceAll(entryName, string(filepath.ListSeparator), "_"))
+}
+
+// TestRoots returns the request's Tests as they are on a program's class path.
+func (w *Workspace) TestRoots() []string {
+	var roots []string
+	for _, name := range w.Request.Tests {
+		roots = append(roots, w.staged(name))
+	}
+	return roots
+}
+
 // Program is a Java program to run on the request's class path.
 type Program struct {
 	// Main is the main class.
 	Main string
-	// Source, if set, is the Java source of Main, a class in no package. The JVM compiles it as it starts.
-	Source []byte
-	Args   []string
+	// Files are Java sources and resources, by name, that end this program's class path and are no output.
+	Files map[string]string
+	Args  []string
 	// Properties are system properties. They override the request's, which override known fixes'.
 	Properties map[string]string
 }
@@ -123,13 +139,14 @@ func (w *Workspace) Run(ctx context.Context, program Program) error {
 	}
 	maps.Copy(properties, w.Request.Properties)
 	maps.Copy(properties, program.Properties)
-	if program.Source != nil {
-		program.Main = filepath.Join(w.path("programs"), program.Main+".java")
-		if err := writeFile(program.Main, program.Source); err != nil {
-			return err
-		}
+	sources, classes := w.path(program.Main+"-sources"), w.path(program.Main+"-classes")
+	if err := writeFiles(program.Files, sources, classes); err != nil {
+		return err
 	}
-	args := append([]string{"-cp", joinPaths(w.classPath), program.Main}, program.Args...)
+	if err := w.compile(ctx, sources, classes); err != nil {
+		return err
+	}
+	args := append([]string{"-cp", joinPaths(append(slices.Clone(w.classPath), classes)), program.Main}, program.Args...)
 	log, err := w.runJava(ctx, properties, args)
 	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))
 }

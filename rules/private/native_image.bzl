@@ -1,5 +1,6 @@
-"""The native_image rule, for the platform that it is built in."""
+"""The native_image rule for the platform that it is built in, and the rule behind native_test."""
 
+load("@rules_java//java/common:java_info.bzl", "JavaInfo")
 load(":compile.bzl", "COMPILE_ATTRS", "COMPILE_EXEC_GROUPS", "compile")
 load(":inputs.bzl", "INPUT_ATTRS", "compile_inputs")
 load(":outputs.bzl", "image_providers")
@@ -19,6 +20,19 @@ native_image = rule(
     doc = "Compiles a Java application into a native executable or shared library.",
     attrs = SETTING_ATTRS | INPUT_ATTRS | COMPILE_ATTRS | GRAALVM_ATTRS,
     executable = True,
+    exec_groups = COMPILE_EXEC_GROUPS,
+    fragments = ["cpp", "platform"],
+    toolchains = JDK_TOOLCHAINS,
+    provides = [NativeImageInfo],
+)
+
+native_image_test = rule(
+    implementation = _native_image_impl,
+    doc = "Compiles JUnit tests into a native executable that runs them.",
+    attrs = SETTING_ATTRS | INPUT_ATTRS | COMPILE_ATTRS | GRAALVM_ATTRS | {
+        "test_libraries": attr.label_list(doc = "Those of deps whose own jars hold the tests.", providers = [JavaInfo], allow_empty = False),
+    },
+    test = True,
     exec_groups = COMPILE_EXEC_GROUPS,
     fragments = ["cpp", "platform"],
     toolchains = JDK_TOOLCHAINS,

@@ -2,6 +2,7 @@
 
 load(":compile.bzl", "COMPILE_ATTRS", "COMPILE_EXEC_GROUPS", "compile")
 load(":inputs.bzl", "CompileInputsInfo", "INPUT_ATTRS", "compile_inputs")
+load(":jvm.bzl", "declare_jvm", "native_image_jvm")
 load(":native_image.bzl", single_image = "native_image")
 load(":outputs.bzl", "image_providers")
 load(":providers.bzl", "NativeImageInfo", "NativeImageSetInfo")
@@ -78,11 +79,12 @@ def native_image(name, platforms = None, **kwargs):
     """Compiles a Java application into a native executable or shared library.
 
     Args:
-      name: The target's name.
+      name: The target's name. `NAME.jvm` runs the same program on a JVM.
       platforms: Platforms to build for, in place of the current one. Each gets a target
         `NAME_PLATFORM` with its image in a folder of that name, and `NAME` stands for them all.
       **kwargs: The attributes in docs/rules.md.
     """
+    declare_jvm(native_image_jvm, name, name + ".inputs" if platforms else name, kwargs | ({"graalvm": None} if platforms else {}))
     if not platforms:
         single_image(name = name, **kwargs)
         return

@@ -1,5 +1,6 @@
 """The frameworks' AOT steps."""
 
+load("@rules_java//java/common:java_info.bzl", "JavaInfo")
 load(":class_path.bzl", "add_class_path")
 load(":tool.bzl", "GRAALVM_TOOLCHAIN", "add_text", "tool_args")
 
@@ -11,7 +12,7 @@ _FRAMEWORKS = ["spring", "dubbo"]
 def _resources(_os, _inputs):
     return {"cpu": 1, "memory": 1 << 10}
 
-def process(ctx, graalvm, path, options):
+def process(ctx, graalvm, path, options, tests = None):
     """Declares one action for each framework.
 
     Args:
@@ -19,12 +20,15 @@ def process(ctx, graalvm, path, options):
       graalvm: The GraalVMInfo whose JDK runs the steps.
       path: From class_path.
       options: From settings.
+      tests: The jars with the tests, if the program is to run those. The default is the attribute `test_libraries`.
 
     Returns:
       The generated jars.
     """
+    if tests == None:
+        tests = [output.class_jar for target in getattr(ctx.attr, "test_libraries", []) for output in target[JavaInfo].java_outputs]
     jars = []
-    for framework in _FRAMEWORKS:
+    for framework in (["junit"] if tests else []) + _FRAMEWORKS:
         jar = ctx.actions.declare_file("{}.aot/{}-aot.jar".format(ctx.label.name, framework))
         args = tool_args(ctx)
         args.add(framework, format = "--framework=%s")
@@ -32,6 +36,8 @@ def process(ctx, graalvm, path, options):
         args.add(graalvm.version, format = "--graalvm=%s")
         add_class_path(args, path)
         add_text(args, "--disable-fix", options.disabled_fixes)
+        if framework != "dubbo":
+            args.add_all(tests, format_each = "--tests=%s")
         if framework == "spring":
             add_text(args, "--main-class", path.main_class)
             add_text(args, "--profile", options.profiles)

@@ -2,12 +2,15 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-aot/rules_aot/pkg/build"
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/framework"
+	"github.com/rules-aot/rules_aot/pkg/framework/junit"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
@@ -16,6 +19,7 @@ func newProcessCommand() *cobra.Command {
 		classPath classPathFlags
 		settings  processFlags
 		name, out string
+		tests     []string
 	)
 	cmd := &cobra.Command{
 		Use:   "process --framework NAME --classpath CP --out JAR",
@@ -25,9 +29,11 @@ The jar is empty if the program does not use the framework.`,
 		Example: `  aot process --framework spring --classpath app.jar:lib.jar --main-class com.example.App --out spring.jar`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			step := build.Frameworks()[name]
+			steps := build.Frameworks()
+			steps["junit"] = junit.Platform{}
+			step := steps[name]
 			if step == nil {
-				return usageErrorf("--framework %q: want spring or dubbo", name)
+				return usageErrorf("--framework %q: want spring, dubbo or junit", name)
 			}
 			if out == "" {
 				return usageErrorf("--out is required")
@@ -45,6 +51,9 @@ The jar is empty if the program does not use the framework.`,
 				return err
 			}
 			request.ClassPath = path.ForRelease(release)
+			if request.Tests, err = entryNames(path, tests); err != nil {
+				return err
+			}
 			if request.JavaHome == "" {
 				request.JavaHome = os.Getenv("GRAALVM_HOME")
 			}
@@ -54,13 +63,26 @@ The jar is empty if the program does not use the framework.`,
 	classPath.register(cmd)
 	settings.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&name, "framework", "", "the framework's `NAME`: spring or dubbo")
+	flags.StringVar(&name, "framework", "", "the framework's `NAME`: spring, dubbo or junit")
 	flags.StringVar(&settings.plain.JavaHome, "java-home", "", "the `DIR` of the JDK that runs the step (default $GRAALVM_HOME)")
 	flags.StringVar(&settings.plain.GraalVM, "graalvm", "25", "the `VERSION` of GraalVM that will compile the output")
 	flags.StringVar(&settings.plain.MainClass, "main-class", "", "the main `CLASS`; none for a shared library")
 	flags.StringArrayVar(&settings.plain.DisabledFixes, "disable-fix", nil, "the `ID` of a known fix to turn off (repeatable)")
+	flags.StringArrayVar(&tests, "tests", nil, "a `JAR` or directory of the class path whose tests the program is to run (repeatable)")
 	flags.StringVar(&out, "out", "", "the `JAR` to write")
 	return cmd
+}
+
+func entryNames(path *classpath.Path, files []string) ([]string, error) {
+	var names []string
+	for _, file := range files {
+		i := slices.IndexFunc(path.Entries(), func(entry *classpath.Entry) bool { return absolute(entry.Path) == absolute(file) })
+		if i < 0 {
+			return nil, usageErrorf("--tests %s is not on the class path", file)
+		}
+		names = append(names, path.Entries()[i].Name)
+	}
+	return names, nil
 }
 
 // processFlags are the user's choices for the AOT steps.

@@ -30,7 +30,7 @@ const (
 )
 
 //go:embed AdaptiveSources.java
-var adaptiveSourcesProgram []byte
+var adaptiveSourcesProgram string
 
 // RPC is the [framework.Framework] for programs that provide or call Dubbo services, with or without Spring.
 type RPC struct{}
@@ -85,7 +85,8 @@ func generateAdaptive(ctx context.Context, w *framework.Workspace, extensionPoin
 	if len(extensionPoints) == 0 {
 		return nil
 	}
-	return w.Run(ctx, framework.Program{Main: "AdaptiveSources", Source: adaptiveSourcesProgram, Args: append([]string{w.Sources}, extensionPoints...)})
+	files := map[string]string{"AdaptiveSources.java": adaptiveSourcesProgram}
+	return w.Run(ctx, framework.Program{Main: "AdaptiveSources", Files: files, Args: append([]string{w.Sources}, extensionPoints...)})
 }
 
 // adaptiveHints registers the generated classes. Dubbo's processor registers only those that it can

@@ -3,10 +3,9 @@ package spring
 
 import (
 	"context"
-	_ "embed" // For the Java source.
+	"embed"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,15 +30,19 @@ const (
 	modernGraalVM = 25
 )
 
-//go:embed OrderedProcessor.java
-var orderedProcessor []byte
+//go:embed java
+var javaSources embed.FS
 
 // Boot is the [framework.Framework] for Spring Boot applications. A program that has Spring on its class
 // path and starts no SpringApplication needs no step, and neither does a shared library.
+// For a request with Tests, it is the step of Spring's test framework.
 type Boot struct{}
 
 // Detect implements [framework.Framework].
 func (Boot) Detect(ctx context.Context, request framework.Request) (*aotv1.FrameworkRun, error) {
+	if len(request.Tests) > 0 {
+		return detectTests(request)
+	}
 	boot, present := request.ClassPath.FindClass(applicationClass)
 	if !present || request.MainClass == "" {
 		return nil, nil
@@ -50,31 +53,54 @@ func (Boot) Detect(ctx context.Context, request framework.Request) (*aotv1.Frame
 	if err := errors.Join(checkVersions(request, boot.Entry), refuseDevtools(request.ClassPath), checkSettings(request)); err != nil {
 		return nil, err
 	}
-	return &aotv1.FrameworkRun{
-		Framework:     name,
-		Version:       bootVersion(boot.Entry),
-		MainClass:     request.MainClass,
-		Profiles:      request.Profiles,
-		PropertyKeys:  slices.Sorted(maps.Keys(request.Properties)),
-		JvmProperties: []string{enabledKey + "=true"},
-	}, nil
+	run := newRun(request)
+	run.Version, run.MainClass = bootVersion(boot.Entry), request.MainClass
+	return run, nil
 }
 
 // Generate implements [framework.Framework].
 func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
-	program := framework.Program{
-		Main:   "OrderedProcessor",
-		Source: orderedProcessor,
-		Args:   []string{w.Request.MainClass, w.Sources, w.Resources, w.Classes, name, topic},
+	if len(w.Request.Tests) > 0 {
+		return generateTests(ctx, w)
 	}
-	if len(w.Request.Profiles) > 0 {
-		// An application argument would be lost by a main that does not forward its arguments.
-		program.Properties = map[string]string{profilesKey: strings.Join(w.Request.Profiles, ",")}
+	program := newProgram(w, "ApplicationProcessor", "Evaluation", "FrozenBeans", "ProfileDocument")
+	program.Args = append([]string{w.Request.MainClass}, program.Args...)
+	program.Files["META-INF/spring/aot.factories"] = "org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor=" + program.Main
+	program.Properties["rulesaot.exchange"] = w.Temp
+	if err := os.WriteFile(filepath.Join(w.Temp, "config-files"), []byte(strings.ToValidUTF8(strings.Join(configFiles(w.Request.ClassPath), "\n"), "?")), 0o600); err != nil {
+		return err
 	}
 	if err := w.Run(ctx, program); err != nil {
 		return err
 	}
-	return rewriteBuilderOptions(w)
+	if err := rewriteBuilderOptions(w); err != nil {
+		return err
+	}
+	if _, err := os.Stat(filepath.Join(w.Temp, "file-activates-profiles")); err == nil {
+		if err := keepBuildProfiles(w); err != nil {
+			return err
+		}
+	}
+	return recordFrozenBeans(w)
+}
+
+// newProgram returns a processor with the arguments that all of Spring's take.
+func newProgram(w *framework.Workspace, main string, helpers ...string) framework.Program {
+	program := framework.Program{
+		Main:       "rulesaot.spring." + main,
+		Files:      javaFiles(append(helpers, main, "Processing")...),
+		Args:       []string{w.Sources, w.Resources, w.Classes, name, topic},
+		Properties: map[string]string{},
+	}
+	if profiles := activeProfiles(w.Request); profiles != "" {
+		// An application argument would be lost by a main that does not forward its arguments.
+		program.Properties[profilesKey] = profiles
+	}
+	return program
+}
+
+func javaFiles(classes ...string) map[string]string {
+	return framework.JavaFiles(javaSources, "java", classes...)
 }
 
 // rewriteBuilderOptions takes out of Spring's native-image.properties the main class, which is the
