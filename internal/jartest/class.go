@@ -12,18 +12,21 @@ import (
 
 // Access flags of classes and members.
 const (
-	Public    = 0x0001
-	Private   = 0x0002
-	Static    = 0x0008
-	Transient = 0x0080
-	Interface = 0x0601 // With public and abstract.
-	Enum      = 0x4001 // With public.
+	Public         = 0x0001
+	Private        = 0x0002
+	Static         = 0x0008
+	Transient      = 0x0080
+	Interface      = 0x0601 // With public and abstract.
+	Enum           = 0x4001 // With public.
+	AnnotationType = 0x2601 // With those of an interface.
 )
 
-// Class describes a class file whose methods have no code. Classes are named by binary names
-// ("a.B$C"); descriptors and signatures are written as in a class file.
+// Class describes a class file. Classes are named by binary names ("a.B$C");
+// descriptors and signatures are written as in a class file.
 type Class struct {
 	Name string
+	// Major defaults to 61, which is Java 17.
+	Major, Minor int
 	// Super defaults to java.lang.Object, and Flags to Public.
 	Super       string
 	Flags       uint16
@@ -33,6 +36,8 @@ type Class struct {
 	Methods     []Member
 	Components  []Member // Makes the class a record.
 	Permitted   []string
+	Nested      []string
+	SourceFile  string
 	Annotations []Annotation
 	Strings     []string
 	Calls       []MethodRef
@@ -47,13 +52,17 @@ type Member struct {
 	Flags                       uint16
 	Exceptions                  []string
 	Annotations                 []Annotation
+	// Code is the body of a method, if it has one.
+	Code []Instruction
 }
 
-// Annotation is visible at run time. A value is a string, bool, int, ClassValue, EnumValue or
+// Annotation is one use of an annotation. A value is a string, bool, int, ClassValue, EnumValue or
 // Annotation, or a []any of those.
 type Annotation struct {
 	Type   string
 	Values map[string]any
+	// Invisible says that it has CLASS retention.
+	Invisible bool
 }
 
 // ClassValue is a class literal, by binary name.
@@ -62,15 +71,14 @@ type ClassValue string
 // EnumValue is an enum constant.
 type EnumValue struct{ Type, Name string }
 
-// Bytes returns the class file, for Java 17.
+// Bytes returns the class file.
 func (c Class) Bytes() []byte {
 	p := &pool{indexes: map[string]int{}}
 	for _, text := range c.Strings {
 		p.add(append([]byte{8}, p.utf8(text)...))
 	}
 	for _, call := range c.Calls {
-		nameAndType := p.add(slices.Concat([]byte{12}, p.utf8(call.Name), p.utf8("()V")))
-		p.add(slices.Concat([]byte{10}, p.class(call.Class), nameAndType))
+		p.method(call.Class, call.Name, "()V")
 	}
 	attributes := p.commonAttributes(c.Signature, c.Annotations)
 	super := cmp.Or(c.Super, "java.lang.Object")
@@ -81,9 +89,17 @@ func (c Class) Bytes() []byte {
 	if c.Permitted != nil {
 		attributes = append(attributes, p.attribute("PermittedSubclasses", table(c.Permitted, p.class)))
 	}
+	if c.Nested != nil {
+		attributes = append(attributes, p.attribute("InnerClasses", table(c.Nested, func(name string) []byte {
+			return slices.Concat(p.class(name), p.class(c.Name), p.utf8(strings.TrimPrefix(name, c.Name+"$")), u2(Static))
+		})))
+	}
+	if c.SourceFile != "" {
+		attributes = append(attributes, p.attribute("SourceFile", p.utf8(c.SourceFile)))
+	}
 	body := slices.Concat(u2(int(cmp.Or(c.Flags, Public))), p.class(c.Name), p.class(super), table(c.Interfaces, p.class),
 		table(c.Fields, p.member), table(c.Methods, p.member), table(attributes, slices.Clone))
-	return slices.Concat([]byte{0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, 61}, u2(len(p.indexes)+1), p.content, body)
+	return slices.Concat([]byte{0xCA, 0xFE, 0xBA, 0xBE}, u2(c.Minor), u2(cmp.Or(c.Major, 61)), u2(len(p.indexes)+1), p.content, body)
 }
 
 // pool is a constant pool. Its methods return the two bytes of an index, or a whole structure.
@@ -135,6 +151,9 @@ func (p *pool) component(m Member) []byte {
 	if m.Exceptions != nil {
 		attributes = append(attributes, p.attribute("Exceptions", table(m.Exceptions, p.class)))
 	}
+	if m.Code != nil {
+		attributes = append(attributes, p.attribute("Code", p.code(m.Code)))
+	}
 	return slices.Concat(p.utf8(m.Name), p.utf8(m.Descriptor), table(attributes, slices.Clone))
 }
 
@@ -142,8 +161,11 @@ func (p *pool) commonAttributes(signature string, annotations []Annotation) (att
 	if signature != "" {
 		attributes = append(attributes, p.attribute("Signature", p.utf8(signature)))
 	}
-	if annotations != nil {
-		attributes = append(attributes, p.attribute("RuntimeVisibleAnnotations", table(annotations, p.annotation)))
+	for i, name := range []string{"RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"} {
+		some := slices.DeleteFunc(slices.Clone(annotations), func(a Annotation) bool { return a.Invisible == (i == 0) })
+		if len(some) > 0 {
+			attributes = append(attributes, p.attribute(name, table(some, p.annotation)))
+		}
 	}
 	return attributes
 }

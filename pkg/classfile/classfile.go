@@ -82,8 +82,9 @@ type Member struct {
 	// Exceptions are in a method's throws clause.
 	Exceptions  []string
 	Annotations Annotations
+	// InvisibleAnnotations are those with CLASS retention.
+	InvisibleAnnotations Annotations
 	// Constant is the value of a constant field: an int32, int64, float32, float64 or string.
-	// For an element of an annotation type it is the default, as in [Annotation.Values].
 	Constant any
 	// Code is a method's Code attribute, for [Class.Decode]. It shares memory with the input of [Parse].
 	Code []byte

@@ -107,8 +107,8 @@ func (r *reader) component() Member {
 			m.Constant = r.constantValue()
 		case "Code":
 			m.Code = r.rest
-		case "AnnotationDefault":
-			m.Constant = r.elementValue()
+		case "RuntimeInvisibleAnnotations":
+			m.InvisibleAnnotations = table(r, r.annotation)
 		}
 	})
 	return m

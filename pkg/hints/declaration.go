@@ -36,6 +36,13 @@ type Declaration struct {
 	ReflectionJars    []string `json:"reflection_jars"`
 	DataBindingJars   []string `json:"data_binding_jars"`
 	SerializationJars []string `json:"serialization_jars"`
+	// The annotation lists select the classes and packages that bear one of the named annotations,
+	// with their nested classes and the classes that the annotation's elements name.
+	ReflectionAnnotations    []string `json:"reflection_annotations"`
+	DataBindingAnnotations   []string `json:"data_binding_annotations"`
+	SerializationAnnotations []string `json:"serialization_annotations"`
+	// ScanPackages, if set, limits the search for annotations to these packages and those below them.
+	ScanPackages []string `json:"scan_packages"`
 
 	// Proxies holds the ordered interfaces of each proxy class.
 	Proxies [][]string `json:"proxies"`

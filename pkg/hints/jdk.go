@@ -1,13 +1,6 @@
 package hints
 
-import "regexp"
-
 // This file is what the walks know about the JDK, whose classes are not on the class path.
-
-var platformPackage = regexp.MustCompile(`^(java|javax|jdk|sun|com\.sun|org\.(w3c\.dom|xml\.sax|ietf\.jgss|graalvm)|com\.oracle\.(svm|graal))\.`)
-
-// inPlatform reports whether a class may come with the JDK or with GraalVM.
-func inPlatform(name string) bool { return platformPackage.MatchString(name) }
 
 // plainCollections are those that data-binding libraries create through a public constructor.
 var plainCollections = []string{

@@ -23,11 +23,15 @@ type Resolved struct {
 
 // Resolve expands d against a class path. A class, package or jar that is not there is an error,
 // since the builder would skip it in silence, unless the class in d.Condition is not there either.
-// The error joins every such fault.
+// The error joins every such fault, and the result then holds the rest of the declaration.
 func (d *Declaration) Resolve(ctx context.Context, cp *classpath.Path) (*Resolved, error) {
 	r := &resolver{cp: cp, label: d.Label}
 	if d.Condition != "" {
 		r.optional = r.isName("condition", d.Condition) && !r.exists(d.Condition)
+	}
+	var err error
+	if r.marked, err = r.selectMarked(ctx, d); err != nil {
+		return nil, err
 	}
 	resolved := &Resolved{Label: d.Label, Features: d.Features}
 	for _, name := range r.selectTypes("reflection", d.Reflection, d.ReflectionJars) {
@@ -61,10 +65,7 @@ func (d *Declaration) Resolve(ctx context.Context, cp *classpath.Path) (*Resolve
 	for _, name := range d.Features {
 		r.requireClass("features", name)
 	}
-	if err := errors.Join(r.faults...); err != nil {
-		return nil, err
-	}
-	return resolved, nil
+	return resolved, errors.Join(r.faults...)
 }
 
 type resolver struct {
@@ -72,7 +73,9 @@ type resolver struct {
 	label string
 	// optional says that the declaration is for a library that is not on this class path.
 	optional bool
-	faults   []error
+	// marked holds, by attribute, the types that annotations select.
+	marked map[string][]string
+	faults []error
 }
 
 // malformed records a value that is wrong on any class path.
@@ -82,7 +85,7 @@ func (r *resolver) malformed(attribute, value, problem, fix string) {
 
 // unmatched records a value that selects nothing. If fix is empty, a library may be missing.
 func (r *resolver) unmatched(attribute, value, problem, fix string) {
-	fault := diag.Error{ID: "hint-matches-nothing", Fix: fix}
+	fault := diag.Error{ID: "hint-matches-nothing", Subject: value, Fix: fix}
 	if fix == "" {
 		fault.Fix, fault.BazelFix = "correct it, or add its jar to the class path", "correct it, or add its library to deps"
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/nearest"
+	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 )
 
@@ -14,7 +16,7 @@ var dottedName = regexp.MustCompile(`^[^\s./;,:*\[\]<>]+(\.[^\s./;,:*\[\]<>]+)*$
 
 // selectTypes returns the sorted names of the selected types, with "[]" after arrays.
 func (r *resolver) selectTypes(attribute string, selectors, jars []string) []string {
-	var names []string
+	names := r.marked[attribute]
 	for _, selector := range selectors {
 		if pkg, ok := strings.CutSuffix(selector, ".**"); ok {
 			names = append(names, r.selectPackage(attribute, selector, pkg, true)...)
@@ -53,7 +55,7 @@ func (r *resolver) selectPackage(attribute, selector, pkg string, withSubpackage
 		var fix string
 		if onlyInSubpackages {
 			fix = "write " + pkg + ".** to include subpackages"
-		} else if inPlatform(pkg + ".") {
+		} else if access.InPlatform(pkg + ".") {
 			fix = "name the JDK's classes one by one"
 		}
 		r.unmatched(attribute, selector, "matches no class on the class path", fix)
@@ -85,7 +87,7 @@ func (r *resolver) isName(attribute, name string) bool {
 
 func (r *resolver) exists(name string) bool {
 	_, found := r.cp.FindClass(name)
-	return found || inPlatform(name)
+	return found || access.InPlatform(name)
 }
 
 func (r *resolver) requireClass(attribute, name string) {
@@ -94,22 +96,15 @@ func (r *resolver) requireClass(attribute, name string) {
 	}
 }
 
-// respelling returns the fix for a nested class written with dots, a class literal or a package.
+// respelling returns the fix for a package, or for a name that is near that of a class.
 func (r *resolver) respelling(name string) string {
-	for nested := strings.TrimSuffix(name, ".class"); ; {
-		if _, found := r.cp.FindClass(nested); found {
-			return "write " + nested
-		}
-		dot := strings.LastIndexByte(nested, '.')
-		if dot < 0 {
-			break
-		}
-		nested = nested[:dot] + "$" + nested[dot+1:]
-	}
 	for _, entry := range r.cp.Entries() {
 		if entry.Classes(name+".") != nil {
 			return "write " + name + ".** to select the package"
 		}
+	}
+	if match, found := nearest.Classes(r.cp, name)[name]; found {
+		return "write " + match.Name
 	}
 	return ""
 }

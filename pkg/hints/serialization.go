@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 )
 
@@ -31,7 +32,7 @@ func (w *Walker) serialize(class *classfile.Class) {
 			w.addField(field)
 		}
 	}
-	if file, found := w.cp.FindClass(class.Name); found && declares("writeReplace") {
+	if file, found := w.path.FindClass(class.Name); found && declares("writeReplace") {
 		w.addClasses(file.Entry.Classes(class.Name + "$")...) // A serialization proxy is a nested class.
 	}
 }
@@ -47,7 +48,7 @@ func (w *Walker) maybeSerializable(class *classfile.Class) bool {
 }
 
 func (w *Walker) serializePlatformType(name string) {
-	if !inPlatform(name) || slices.Contains(neverWritten, name) {
+	if !access.InPlatform(name) || slices.Contains(neverWritten, name) {
 		return
 	}
 	if implementations, isInterface := usualCollections[name]; isInterface {

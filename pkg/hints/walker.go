@@ -3,10 +3,8 @@ package hints
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
@@ -31,23 +29,18 @@ const (
 // need, from a table. Classes that are absent are skipped. It cannot know the subclasses of a class
 // that is not sealed.
 type Walker struct {
-	cp      *classpath.Path
+	loader
 	purpose Purpose
 	queue   []string
 	queued  map[string]bool
 	// services are classes whose methods are still to be added.
 	services []string
-	parsed   map[string]*classfile.Class
 	hints    map[string]*aotv1.Hint
-	err      error
 }
 
 // NewWalker returns a walker with nothing to start from. It is not safe for concurrent use.
 func NewWalker(cp *classpath.Path, purpose Purpose) *Walker {
-	return &Walker{
-		cp: cp, purpose: purpose,
-		queued: map[string]bool{}, parsed: map[string]*classfile.Class{}, hints: map[string]*aotv1.Hint{},
-	}
+	return &Walker{loader: newLoader(cp), purpose: purpose, queued: map[string]bool{}, hints: map[string]*aotv1.Hint{}}
 }
 
 // AddClass starts from a class or an array type, given by its binary name.
@@ -115,26 +108,6 @@ func (w *Walker) Hints(ctx context.Context) ([]*aotv1.Hint, error) {
 		hints = append(hints, w.hints[key])
 	}
 	return hints, nil
-}
-
-// load returns nil for a class that is not on the class path.
-func (w *Walker) load(name string) *classfile.Class {
-	class, known := w.parsed[name]
-	if known || strings.HasPrefix(name, "java.") {
-		return class
-	}
-	if file, found := w.cp.FindClass(name); found {
-		var err error
-		if class, err = file.Parse(); err == nil && class.Name != name {
-			class, err = nil, file.Malformed(fmt.Errorf("it defines the class %s, not %s", class.Name, name))
-		}
-		w.err = cmp.Or(w.err, err)
-	}
-	if class != nil {
-		class.DropCode()
-	}
-	w.parsed[name] = class
-	return class
 }
 
 // hierarchy returns the named classes and all their super types that can be read, and the names of

@@ -8,18 +8,23 @@ load(":providers.bzl", "NativeHintsInfo")
 visibility("//rules/...")
 
 _TYPES = " Each is a binary class name, `a.b.*` for a package, or `a.b.**` to add its subpackages."
+_MARKED = "Annotations, by binary name. The classes and packages that bear one count as `%s`."
 
 # These go into the declaration under their own names.
 _DECLARED = {
     "bundles": attr.string_list(doc = "Resource bundles."),
     "condition": attr.string(doc = "A type without which the hints do not apply."),
     "data_binding": attr.string_list(doc = "Types that Jackson, Gson or fastjson2 read or write, with all that they carry." + _TYPES),
+    "data_binding_annotations": attr.string_list(doc = _MARKED % "data_binding"),
     "initialize_at_build_time": attr.string_list(doc = "Classes and packages to initialize while the image is built."),
     "initialize_at_run_time": attr.string_list(doc = "Classes and packages to initialize when the image runs."),
     "jni": attr.string_list(doc = "Types whose members C code uses." + _TYPES),
     "reflection": attr.string_list(doc = "Types whose members are used by reflection." + _TYPES),
+    "reflection_annotations": attr.string_list(doc = _MARKED % "reflection"),
     "resources": attr.string_list(doc = "Globs of class path resources. Those of libraries built from source need no hint."),
+    "scan_packages": attr.string_list(doc = "Limits the search for annotations to these packages and their subpackages."),
     "serialization": attr.string_list(doc = "Types for Java serialization, with all that they carry." + _TYPES),
+    "serialization_annotations": attr.string_list(doc = _MARKED % "serialization"),
 }
 
 _BY_TARGET = ["data_binding", "reflection", "serialization"]
