@@ -60,7 +60,7 @@ func OpenGraalVM(dir string) (GraalVM, error) {
 	if _, err := os.Stat(filepath.Join(strings.TrimSuffix(home, "/Contents/Home"), "mandrel.release")); err == nil {
 		g.Distribution = "mandrel"
 	}
-	g.OS, g.CPU = strings.Replace(runtime.GOOS, "darwin", "macos", 1), runtime.GOARCH
+	g.OS, g.CPU = hostOS(), runtime.GOARCH
 	g.Driver = filepath.Join(home, "bin", "native-image")
 	if g.OS == "windows" {
 		g.Driver += ".cmd"
@@ -79,7 +79,35 @@ func FindJDK() string {
 	return homeOf("java")
 }
 
-// homeOf returns the directory above the bin that a program on PATH really lies in, or "".
+// FindGraalVM opens $GRAALVM_HOME, else $JAVA_HOME if that is a GraalVM, else the GraalVM of the
+// native-image on PATH.
+func FindGraalVM() (GraalVM, error) {
+	if home := os.Getenv("GRAALVM_HOME"); home != "" {
+		return OpenGraalVM(home)
+	}
+	if home := os.Getenv("JAVA_HOME"); graalVMVersionOf(home) != "" {
+		return OpenGraalVM(home)
+	}
+	if home := homeOf("native-image"); home != "" {
+		return OpenGraalVM(home)
+	}
+	return GraalVM{}, &diag.Error{
+		ID:      "no-graalvm",
+		Message: "found no GraalVM in GRAALVM_HOME, in JAVA_HOME or on PATH",
+		Fix:     "unpack GraalVM 25 or 21 from https://www.graalvm.org/downloads/, then set GRAALVM_HOME, or pass --graalvm DIR",
+	}
+}
+
+// graalVMVersionOf returns "" if home is no usable GraalVM.
+func graalVMVersionOf(home string) string {
+	if home == "" {
+		return ""
+	}
+	g, _ := OpenGraalVM(home)
+	return g.Version
+}
+
+// homeOf returns the JDK that a program on PATH really lies in, or "".
 func homeOf(program string) string {
 	path, err := exec.LookPath(program)
 	if err == nil {
@@ -88,5 +116,30 @@ func homeOf(program string) string {
 	if err != nil {
 		return ""
 	}
-	return filepath.Dir(filepath.Dir(path))
+	for _, up := range []string{"../..", "../../../.."} { // bin/native-image is a link to lib/svm/bin.
+		if _, err := os.Stat(filepath.Join(path, up, "release")); err == nil {
+			return filepath.Join(path, up)
+		}
+	}
+	return ""
 }
+
+// FindCompiler returns the path of a C compiler, given as a path or as a name on PATH. The default is cc, or cl on Windows.
+func FindCompiler(name string) (string, error) {
+	usual := "cc"
+	if runtime.GOOS == "windows" {
+		usual = "cl"
+	}
+	path, err := exec.LookPath(cmp.Or(name, usual))
+	if err != nil {
+		return "", &diag.Error{
+			ID:      "no-c-compiler",
+			Message: "native-image links with a C compiler: " + err.Error(),
+			Fix:     toolchainFix() + "\nor pass --cc",
+			Cause:   err,
+		}
+	}
+	return path, nil
+}
+
+func hostOS() string { return strings.Replace(runtime.GOOS, "darwin", "macos", 1) }

@@ -4,22 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/rules-aot/rules_aot/internal/cache"
+	"github.com/rules-aot/rules_aot/internal/claim"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
-	"github.com/rules-aot/rules_aot/pkg/framework"
-	"github.com/rules-aot/rules_aot/pkg/framework/dubbo"
-	"github.com/rules-aot/rules_aot/pkg/framework/spring"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
+	"github.com/rules-aot/rules_aot/pkg/repository"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -32,113 +28,164 @@ type Prepared struct {
 	JavaHome string
 	Warnings []*diag.Error
 
-	scratch string
+	scratch *claim.Scratch
 }
 
 // Close removes the jars of the AOT steps.
-func (p *Prepared) Close() error { return os.RemoveAll(p.scratch) }
+func (p *Prepared) Close() error { return p.scratch.Remove() }
 
-// Frameworks returns the AOT steps that [Prepare] and [Run] look for, by name.
-func Frameworks() map[string]framework.Framework {
-	return map[string]framework.Framework{"spring": spring.Boot{}, "dubbo": dubbo.RPC{}}
-}
-
-// Prepare runs the AOT steps and merges the metadata, as [Run] does before it compiles. Only
-// r.Sources is required, and a program without a main class is taken for a library.
+// Prepare runs the AOT steps and merges the metadata, as [Run] does before it checks and compiles.
+// A program without a main class is taken for a library. With r.Merge.KeepGoing, the faults of an
+// AOT step are among the warnings.
 //
 // It needs no GraalVM, and a JDK only if the program uses a framework: r.Process.JavaHome, else
 // that of r.GraalVM, else [FindJDK]'s. The caller must close the result.
 func Prepare(ctx context.Context, r Request) (*Prepared, error) {
-	path, err := r.resolve(ctx)
+	j := newJob(r)
+	path, err := j.resolve(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.prepare(ctx, path)
+	var missing []*diag.Error
+	if err := j.findRepository(ctx, path); errors.Is(err, repository.ErrUnavailable) {
+		missing = diag.List(err)
+	} else if err != nil {
+		return nil, err
+	}
+	prepared, err := j.prepare(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	prepared.Warnings = slices.Concat(prepared.Warnings, missing, j.warnings)
+	return prepared, nil
+}
+
+// job is a request that is being worked on.
+type job struct {
+	Request
+	// tool is the digest of this program.
+	tool func(context.Context) (cache.Key, error)
+
+	// mutex guards what the parallel steps share: the observer, the log and the warnings.
+	mutex    sync.Mutex
+	warnings []*diag.Error
+}
+
+func newJob(r Request) *job { return &job{Request: r, tool: r.Cache.toolDigest()} }
+
+func (j *job) report(event Event) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if event.Warning != nil {
+		j.warnings = append(j.warnings, event.Warning)
+	}
+	if j.Observe != nil {
+		j.Observe(event)
+	}
+}
+
+func (j *job) step(name string, work func() error) error {
+	j.report(Event{Step: name, State: Started})
+	err := work()
+	if err == nil {
+		j.report(Event{Step: name, State: Done})
+	}
+	return err
 }
 
 // resolve opens the class path and fills in the defaults.
-func (r *Request) resolve(ctx context.Context) (*classpath.Path, error) {
-	path, err := classpath.Open(ctx, r.Sources)
+func (j *job) resolve(ctx context.Context) (*classpath.Path, error) {
+	path, err := classpath.Open(ctx, j.Sources)
 	if err != nil {
 		return nil, err
 	}
-	if !r.Compile.Options.SharedLibrary && len(path.Entries()) > 0 {
+	if !j.Compile.Options.SharedLibrary && len(path.Entries()) > 0 {
 		first := path.Entries()[0]
-		r.Merge.MainClass = cmp.Or(r.Merge.MainClass, first.Attribute("Start-Class"), first.Attribute("Main-Class"))
+		j.Merge.MainClass = cmp.Or(j.Merge.MainClass, first.Attribute("Start-Class"), first.Attribute("Main-Class"))
 	}
-	r.Merge.GraalVM = cmp.Or(r.GraalVM.Version, r.Merge.GraalVM, manifest.DefaultGraalVM)
-	r.Process.JavaHome = cmp.Or(r.Process.JavaHome, r.GraalVM.Home, FindJDK())
-	r.markOwn(path)
+	j.Process.JavaHome = cmp.Or(j.Process.JavaHome, j.GraalVM.Home, FindJDK())
+	j.Merge.GraalVM = cmp.Or(j.GraalVM.Version, j.Merge.GraalVM, graalVMVersionOf(j.Process.JavaHome), manifest.DefaultGraalVM)
+	j.markOwn(path)
 	return path, nil
 }
 
-func (r *Request) prepare(ctx context.Context, path *classpath.Path) (_ *Prepared, err error) {
-	release, err := metadata.MajorVersion(r.Merge.GraalVM)
+func (j *job) findRepository(ctx context.Context, path *classpath.Path) (err error) {
+	options := j.Merge.RepositoryOptions
+	if j.Merge.Repository != nil || j.NoRepository || !repository.Needed(path) && len(options.Pins)+len(options.Excludes) == 0 {
+		return nil
+	}
+	atHand := j.Repository
+	atHand.DownloadFrom = ""
+	if j.Merge.Repository, err = atHand.Open(ctx); err == nil || j.Repository.DownloadFrom == "" {
+		return err
+	}
+	return j.step("download", func() (err error) {
+		j.Merge.Repository, err = j.Repository.Open(ctx)
+		return err
+	})
+}
+
+func (j *job) prepare(ctx context.Context, path *classpath.Path) (_ *Prepared, err error) {
+	release, err := metadata.MajorVersion(j.Merge.GraalVM)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "aot-build-")
-	if err != nil {
+	p := &Prepared{JavaHome: j.Process.JavaHome}
+	if p.scratch, err = claim.NewScratch(os.TempDir()); err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, os.RemoveAll(scratch))
+			err = errors.Join(err, p.Close())
 		}
 	}()
-	dir, err := filepath.Abs(scratch)
+	if j.Merge.FrameworkJars, p.Warnings, err = j.process(ctx, path.ForRelease(release), p.scratch.Dir); err != nil {
+		return nil, err
+	}
+	return p, j.step("merge", func() (err error) {
+		if path, err = classpath.Open(ctx, append(classpath.Sources(j.Merge.FrameworkJars...), j.Sources...)); err != nil {
+			return err
+		}
+		j.markOwn(path)
+		j.Merge.ClassPath = path
+		merged, err := manifest.Merge(ctx, j.Merge)
+		if err != nil {
+			return err
+		}
+		p.Manifest, p.ClassPath, p.Warnings = merged.Manifest, path.ForRelease(release), append(p.Warnings, merged.Warnings...)
+		return nil
+	})
+}
+
+// markOwn gives the user's resources the default that they have under Bazel.
+func (j *job) markOwn(path *classpath.Path) {
+	if slices.ContainsFunc(path.Entries(), func(entry *classpath.Entry) bool { return entry.Own }) {
+		return
+	}
+	main, _ := path.FindClass(j.Merge.MainClass)
+	for _, entry := range path.Entries() {
+		entry.Own = entry == main.Entry
+		if entry.IsDirectory() {
+			// A class path of "." would put sources, secrets and the last image into this one.
+			entry.Own = !contains(entry.Path, ".") && !contains(entry.Path, filepath.Dir(j.Compile.Outputs.Image))
+		}
+	}
+}
+
+// contains reports whether dir is path or one of its parents.
+func contains(dir, path string) bool {
+	outer, err := os.Stat(dir)
 	if err != nil {
-		return nil, err
+		return false
 	}
-	if r.Merge.FrameworkJars, err = r.process(ctx, path.ForRelease(release), dir); err != nil {
-		return nil, err
+	for last := os.FileInfo(nil); ; path += string(filepath.Separator) + ".." {
+		info, err := os.Stat(path)
+		if err != nil || os.SameFile(info, last) {
+			return false
+		}
+		if os.SameFile(info, outer) {
+			return true
+		}
+		last = info
 	}
-	if path, err = classpath.Open(ctx, append(classpath.Sources(r.Merge.FrameworkJars...), r.Sources...)); err != nil {
-		return nil, err
-	}
-	r.markOwn(path)
-	r.Merge.ClassPath = path
-	merged, err := manifest.Merge(ctx, r.Merge)
-	if err != nil {
-		return nil, err
-	}
-	return &Prepared{
-		Manifest:  merged.Manifest,
-		ClassPath: path.ForRelease(release),
-		JavaHome:  r.Process.JavaHome,
-		Warnings:  append(merged.Warnings, r.repositoryWarning(path)...),
-		scratch:   dir,
-	}, nil
-}
-
-// process runs the AOT steps, all at once, and returns their jars.
-func (r *Request) process(ctx context.Context, path *classpath.Path, scratch string) ([]string, error) {
-	step := r.Process
-	step.ClassPath, step.GraalVM = path, r.Merge.GraalVM
-	step.MainClass, step.DisabledFixes = r.Merge.MainClass, r.Merge.DisabledFixes
-	if step.Log != nil {
-		step.Log = &lockedWriter{writer: step.Log}
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	frameworks := Frameworks()
-	var jars []string
-	// Spring's jar goes first, as under Bazel.
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(frameworks))) {
-		jar := filepath.Join(scratch, name+"-aot.jar")
-		jars = append(jars, jar)
-		group.Go(func() error { return framework.Process(ctx, frameworks[name], step, jar) })
-	}
-	return jars, group.Wait()
-}
-
-// lockedWriter lets the AOT steps share one log.
-type lockedWriter struct {
-	mutex  sync.Mutex
-	writer io.Writer
-}
-
-func (w *lockedWriter) Write(text []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.writer.Write(text)
 }

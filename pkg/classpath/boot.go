@@ -124,7 +124,7 @@ func (e *Entry) nestedSpan(name string) (span, error) {
 		content, err := e.readAtMost(name, maxStagedFileSize)
 		return span{memory: content, size: int64(len(content))}, err
 	}
-	jar := span{path: e.jar.path, size: e.files[i].size}
+	jar := span{path: e.jar.path, memory: e.jar.memory, size: e.files[i].size}
 	err := e.jar.read(func(r *io.SectionReader) (err error) {
 		jar.start, err = e.files[i].dataStart(r)
 		return err

@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -24,6 +26,9 @@ const DefaultRelease = 25
 type Source struct {
 	// Path is a jar, a directory or a Spring Boot executable jar.
 	Path string
+	// FS, if set, is where Path lies in place of the disk: "." is FS itself. A jar from it is held
+	// in memory, and its Class-Path attribute is ignored.
+	FS fs.FS
 	// Coordinates, if zero, are taken from the jar's place in a Maven or Gradle cache, or from the jar.
 	Coordinates maven.Coordinates
 	// Own marks the user's own code. The classes of a Spring Boot jar always are, its libraries never.
@@ -92,7 +97,9 @@ func (o *opener) openAll(ctx context.Context, sources []Source) ([]*Entry, error
 	var fresh []int
 	for i, source := range sources {
 		var err error
-		if keys[i], err = filepath.Abs(source.Path); err != nil {
+		if source.FS != nil { // File systems cannot be compared, so each of these counts.
+			keys[i] = strconv.Itoa(i)
+		} else if keys[i], err = filepath.Abs(source.Path); err != nil {
 			return nil, err
 		}
 		if _, known := o.opened[keys[i]]; !known {
@@ -105,7 +112,7 @@ func (o *opener) openAll(ctx context.Context, sources []Source) ([]*Entry, error
 	}
 	for n, i := range fresh {
 		source := openedSource{entries: parts[n]}
-		if !sources[i].IgnoreManifestClassPath {
+		if !sources[i].IgnoreManifestClassPath && sources[i].FS == nil {
 			source.references = Sources(parts[n][0].manifestClassPath()...)
 		}
 		o.opened[keys[i]] = source
@@ -126,7 +133,7 @@ func (o *opener) openAll(ctx context.Context, sources []Source) ([]*Entry, error
 }
 
 func (o *opener) open(ctx context.Context, source Source) ([]*Entry, error) {
-	e, err := openEntry(source.Path, o.inflaters)
+	e, err := openSource(source, o.inflaters)
 	if err != nil {
 		return nil, err
 	}

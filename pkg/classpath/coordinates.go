@@ -16,7 +16,7 @@ import (
 // findCoordinates trusts a jar's place in a cache over its content, which may be that of the
 // libraries shaded into it.
 func (e *Entry) findCoordinates() (maven.Coordinates, error) {
-	if absolute, err := filepath.Abs(e.Path); err == nil && e.jar != nil {
+	if absolute, err := filepath.Abs(e.Path); err == nil && e.jar != nil && e.jar.memory == nil {
 		if c := cacheCoordinates(absolute); c.Group != "" {
 			return c, nil
 		}

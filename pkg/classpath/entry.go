@@ -25,6 +25,7 @@ type Entry struct {
 	// It is unique on its class path: a second "lib.jar" is "lib~2.jar".
 	Name string
 	// Path is the [Source] path that the entry comes from. The parts of a Spring Boot jar share it.
+	// It is empty if the entry is not on disk.
 	Path string
 	// Location is for messages: Path, or "app.jar!/BOOT-INF/lib/x.jar" for a nested jar.
 	Location string
@@ -34,7 +35,8 @@ type Entry struct {
 	Own bool
 
 	files     []file // Sorted by name.
-	jar       *span  // Nil for a directory on disk.
+	jar       *span  // Nil for a directory.
+	dir       fs.FS  // Set for a directory that is not on disk.
 	inflaters *sync.Pool
 	// bootClasses is the directory of a Spring Boot jar that this entry stands for.
 	bootClasses string
@@ -56,10 +58,19 @@ type file struct {
 
 // OpenEntry lists one zip file or directory as it is, without looking for its coordinates or for
 // jars inside it.
-func OpenEntry(path string) (*Entry, error) { return openEntry(path, new(sync.Pool)) }
+func OpenEntry(path string) (*Entry, error) { return OpenEntryFS(nil, path) }
 
-func openEntry(path string, inflaters *sync.Pool) (*Entry, error) {
+// OpenEntryFS is [OpenEntry] for a path in fsys, as in [Source].
+func OpenEntryFS(fsys fs.FS, path string) (*Entry, error) {
+	return openSource(Source{Path: path, FS: fsys}, new(sync.Pool))
+}
+
+func openSource(source Source, inflaters *sync.Pool) (*Entry, error) {
+	path := source.Path
 	e := &Entry{Name: plainName(path), Path: path, Location: path, inflaters: inflaters}
+	if source.FS != nil {
+		return e.listFS(source.FS)
+	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -192,6 +203,8 @@ func (e *Entry) readAtMost(name string, limit int64) (content []byte, err error)
 	switch i, found := e.search(name); {
 	case !found:
 		err = fs.ErrNotExist
+	case e.dir != nil:
+		content, err = readFSFile(e.dir, name, limit)
 	case e.jar == nil:
 		content, err = readDiskFile(filepath.Join(e.Path, name), limit)
 	case e.files[i].size > limit:

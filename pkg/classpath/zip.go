@@ -72,7 +72,9 @@ func readRange(r *io.SectionReader, start, size int64) ([]byte, error) {
 }
 
 // listZip returns the files of a zip in the order of its central directory.
-func listZip(r *io.SectionReader) ([]file, error) {
+func listZip(r *io.SectionReader) ([]file, error) { return listRecords(r, false) }
+
+func listRecords(r *io.SectionReader, withDirectories bool) ([]file, error) {
 	directory, shift, err := readDirectory(r)
 	if err != nil {
 		return nil, err
@@ -90,7 +92,7 @@ func listZip(r *io.SectionReader) ([]file, error) {
 	files := make([]file, 0, count)
 	for rest := directory; len(rest) > 0; rest = rest[recordSize(rest):] {
 		nameEnd := centralSize + u16(rest, 28)
-		if nameEnd == centralSize || rest[nameEnd-1] == '/' {
+		if nameEnd == centralSize || rest[nameEnd-1] == '/' && !withDirectories {
 			continue
 		}
 		nameStart := names.Len()

@@ -53,3 +53,13 @@ func (s *selector) identify(jar *classpath.Entry) (found maven.Coordinates, err 
 }
 
 var matchesByMerit = []Match{Tested, DefaultFor, NearestOlder, NearestNewer, NotNeeded, NoSuitableVersion}
+
+var versionedJar = regexp.MustCompile(`-\d.*\.jar$`)
+
+// Needed reports whether a repository may have something for the class path: whether an entry has
+// coordinates, or a library is named like a Maven artifact.
+func Needed(cp *classpath.Path) bool {
+	return slices.ContainsFunc(cp.Entries(), func(entry *classpath.Entry) bool {
+		return !entry.Coordinates.IsZero() || !entry.Own && versionedJar.MatchString(entry.Name)
+	})
+}

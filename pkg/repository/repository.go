@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -54,8 +55,13 @@ type artifact struct {
 
 // Open reads a release zip of the repository, a directory that it was unpacked into, or a checkout.
 // Unless checksum is empty, it is the SHA-256 in hexadecimal that the zip must have.
-func Open(location, checksum string) (*Repository, error) {
-	contents, err := classpath.OpenEntry(location)
+func Open(location, checksum string) (*Repository, error) { return open(nil, location, checksum) }
+
+// OpenFS is [Open] for a zip or directory in fsys, where "." is fsys itself.
+func OpenFS(fsys fs.FS, location string) (*Repository, error) { return open(fsys, location, "") }
+
+func open(fsys fs.FS, location, checksum string) (*Repository, error) {
+	contents, err := classpath.OpenEntryFS(fsys, location)
 	if fault, ok := errors.AsType[*diag.Error](err); ok {
 		fault.Message = "the metadata repository is unusable: " + fault.Message
 	}

@@ -8,17 +8,17 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rules-aot/rules_aot/pkg/build"
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
+	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 )
 
 type buildFlags struct {
-	// plain holds the values that need no parsing.
-	plain          build.Request
-	process        processFlags
-	merge          mergeFlags
-	toolchain      toolchainFlags
-	home, manifest string
+	program                  programFlags
+	compile                  nativeimage.Request
+	toolchain                toolchainFlags
+	home, emulator, manifest string
 }
 
 func newBuildCommand() *cobra.Command {
@@ -27,16 +27,26 @@ func newBuildCommand() *cobra.Command {
 		output format
 	)
 	cmd := &cobra.Command{
-		Use:   "build (JAR | --classpath CP) --out FILE [flags] [-- NATIVE_IMAGE_ARGUMENT...]",
-		Short: "Process, merge and compile a class path, without Bazel",
-		Example: `  aot build target/server.jar --repository repository.zip --out server
-  aot build --classpath classes:lib.jar --main-class com.example.App --out app`,
+		Use:   "build (JAR | --classpath CP) [flags] [-- NATIVE_IMAGE_ARGUMENT...]",
+		Short: "Turn a jar or a class path into a native executable, without Bazel",
+		Long: `Turn a jar or a class path into a native executable, without Bazel.
+It runs the frameworks' AOT steps, merges the metadata, checks the program and compiles it.
+What has not changed since an earlier build comes from the cache.`,
+		Example: `  aot build target/app.jar
+  aot build target/app.jar --profile prod --optimization 2 --out server
+  aot build --classpath 'classes:lib/*' --main-class com.example.App --out app`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := f.request(cmd, args)
 			if err != nil {
 				return err
 			}
+			verbose := f.program.process.verbose
+			progress := newProgress(cmd.ErrOrStderr(), !verbose && isTerminal(cmd.ErrOrStderr()))
+			if request.Observe, request.Compile.Progress = progress.observe, progress; verbose {
+				request.Compile.Progress = cmd.ErrOrStderr()
+			}
 			result, err := build.Run(cmd.Context(), request)
+			progress.stop()
 			if err != nil {
 				return err
 			}
@@ -45,7 +55,7 @@ func newBuildCommand() *cobra.Command {
 					return err
 				}
 			}
-			return printBuilt(cmd, output, request.Compile.Outputs.Image, result)
+			return printBuilt(cmd, output, result)
 		},
 	}
 	f.register(cmd)
@@ -54,65 +64,75 @@ func newBuildCommand() *cobra.Command {
 }
 
 func (f *buildFlags) register(cmd *cobra.Command) {
-	f.process.register(cmd)
-	f.merge.register(cmd)
+	f.program.register(cmd)
+	f.program.machine.registerDownload(cmd)
 	f.toolchain.register(cmd)
-	registerCompile(cmd, &f.plain.Compile)
+	registerCompile(cmd, &f.compile)
 	flags := cmd.Flags()
-	flags.StringVar(&f.home, "graalvm", "", "the GraalVM's `directory` (default $GRAALVM_HOME)")
-	flags.StringVar(&f.plain.Emulator, "emulator", "", "a `program` such as qemu-aarch64 that runs the C probes of another target")
+	flags.StringVar(&f.home, "graalvm", "", "the GraalVM's `directory` (default $GRAALVM_HOME, $JAVA_HOME, or that of the native-image on PATH)")
+	flags.StringVar(&f.emulator, "emulator", "", "a `program` such as qemu-aarch64 that runs the C probes of another target")
 	flags.StringVar(&f.manifest, "manifest", "", "a `file` to keep the manifest in, for aot explain")
+	flags.Lookup("out").Usage += " (default: the first jar's path without .jar)"
+	flags.Lookup("verbose").Usage = "print all that the AOT steps and the builder print"
 	flags.Lookup("framework-jar").Hidden = true
 }
 
 func (f *buildFlags) request(cmd *cobra.Command, args []string) (r build.Request, err error) {
-	r = f.plain
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, r.Compile.Options.ExtraArgs = args[:dash], args[dash:]
+		args, f.compile.Options.ExtraArgs = args[:dash], args[dash:]
 	}
-	classPath, outputs := &f.merge.classPath, &r.Compile.Outputs
-	home := cmp.Or(f.home, os.Getenv("GRAALVM_HOME"))
+	classPath := &f.program.merge.classPath
 	switch {
 	case len(args)+min(len(classPath.lists), 1) != 1:
 		return r, usageErrorf("give either one jar or --classpath")
-	case outputs.Image == "":
-		return r, usageErrorf("--out is required")
-	case home == "":
-		return r, usageErrorf("set GRAALVM_HOME, or pass --graalvm DIR")
 	case len(classPath.frameworkJars) > 0:
 		return r, usageErrorf("--framework-jar: aot build runs the AOT steps itself")
-	case f.manifest != "" && absolute(f.manifest) == absolute(outputs.Image):
-		return r, usageErrorf("--manifest and --out name one file")
 	}
 	classPath.lists = append(classPath.lists, args...)
-	// Nobody asks for these files in order to lose them.
-	outputs.Headers = cmp.Or(outputs.Headers, filepath.Dir(outputs.Image))
-	outputs.DebugInfo = cmp.Or(outputs.DebugInfo, outputs.Image+".debug_info")
-	r.Compile.Progress = cmd.ErrOrStderr()
-
-	if r.Process, err = f.process.request(cmd); err != nil {
+	if r, err = f.program.request(cmd); err != nil {
 		return r, err
 	}
-	if r.GraalVM, err = build.OpenGraalVM(home); err != nil {
+	r.Compile, r.Emulator = f.compile, f.emulator
+	if err := f.placeOutputs(cmd, &r); err != nil {
 		return r, err
 	}
-	if r.Compile.C, r.Compile.Target, err = f.toolchain.resolve(); err != nil {
-		return r, err
-	}
-	if r.Merge, err = f.merge.request(cmd); err != nil {
-		return r, err
-	}
-	for _, path := range []string{outputs.Image, outputs.Log, f.manifest} {
-		if f.merge.reads(r.Merge, path) {
-			return r, usageErrorf("the output %s is also an input", path)
+	if f.home != "" {
+		if r.GraalVM, err = build.OpenGraalVM(f.home); err != nil {
+			return r, err
 		}
 	}
-	r.Sources, err = classPath.sources()
+	r.Compile.C, r.Compile.Target, err = f.toolchain.resolve()
 	return r, err
 }
 
-func printBuilt(cmd *cobra.Command, output format, image string, result *build.Result) error {
-	info, err := os.Stat(image)
+func (f *buildFlags) placeOutputs(cmd *cobra.Command, r *build.Request) error {
+	outputs := &r.Compile.Outputs
+	image := cmp.Or(outputs.Image, build.ImageBeside(r.Sources[0].Path, r.Compile.Options.SharedLibrary))
+	if image == "" {
+		return usageErrorf("--out is required unless the class path starts with a jar")
+	}
+	// Nobody asks for these files in order to lose them.
+	outputs.Headers = cmp.Or(outputs.Headers, filepath.Dir(image))
+	outputs.DebugInfo = cmp.Or(outputs.DebugInfo, image+".debug_info")
+
+	path, err := classpath.Open(cmd.Context(), r.Sources)
+	if err != nil {
+		return err
+	}
+	taken := map[string]bool{}
+	for _, file := range []string{image, outputs.Log, f.manifest} {
+		if file != "" && taken[absolute(file)] {
+			return usageErrorf("two of --out, --log and --manifest name %s", file)
+		}
+		if taken[absolute(file)] = file != ""; f.program.merge.reads(r.Merge, path, file) {
+			return usageErrorf("the output %s is also an input", file)
+		}
+	}
+	return nil
+}
+
+func printBuilt(cmd *cobra.Command, output format, result *build.Result) error {
+	info, err := os.Stat(result.Image)
 	if err != nil {
 		return err
 	}
@@ -121,10 +141,10 @@ func printBuilt(cmd *cobra.Command, output format, image string, result *build.R
 		return printJSON(cmd.OutOrStdout(), struct {
 			Image    string        `json:"image"`
 			Size     int64         `json:"size"`
+			Cached   bool          `json:"cached"`
 			Warnings []*diag.Error `json:"warnings"`
-		}{image, info.Size(), append([]*diag.Error{}, result.Warnings...)})
+		}{result.Image, info.Size(), result.Cached, append([]*diag.Error{}, result.Warnings...)})
 	}
-	printWarnings(cmd, result.Warnings)
-	cmd.Printf("%s: %.1f MB\n", image, float64(info.Size())/1e6)
+	cmd.Printf("%s: %.1f MB\n", result.Image, float64(info.Size())/1e6)
 	return nil
 }

@@ -25,6 +25,10 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"aot": main})
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("AOT_CACHE_DIR", filepath.Join(env.WorkDir, ".cache"))
+			return nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "jar": jar, "cut": cut, "sha256": checksum, "windows": windows, "mainclass": mainClass,
 		},

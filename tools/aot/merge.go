@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
@@ -31,11 +32,17 @@ func newMergeCommand() *cobra.Command {
 			if _, err := parseGraalVM(sources.plain.GraalVM); err != nil {
 				return err
 			}
+			if name := firstChanged(cmd, repositoryFlags...); name != "" && sources.repository == "" {
+				return usageErrorf("--%s needs the path of a repository, in --repository", name)
+			}
 			request, err := sources.request(cmd)
 			if err != nil {
 				return err
 			}
-			if sources.reads(request, out) {
+			if request.ClassPath, err = sources.classPath.open(cmd.Context()); err != nil {
+				return err
+			}
+			if sources.reads(request, request.ClassPath, out) {
 				return usageErrorf("--out %s is also an input", out)
 			}
 			result, err := manifest.Merge(cmd.Context(), request)
@@ -66,12 +73,14 @@ func printMerged(cmd *cobra.Command, output format, path string, result *manifes
 			Warnings []*diag.Error `json:"warnings"`
 		}{path, len(m.GetClassPath()), len(m.GetHints()), len(m.GetOrigins()), append([]*diag.Error{}, result.Warnings...)})
 	}
-	printWarnings(cmd, result.Warnings)
-	if caller(cmd) != diag.Bazel { // Bazel shows an action's output as if it were a problem.
+	if caller(cmd) != diag.Bazel { // There, the check action tells the warnings.
+		printWarnings(cmd, result.Warnings)
 		cmd.Printf("%s: %s from %s\n", path, count(len(m.GetHints()), "hint", "hints"), count(len(m.GetOrigins()), "origin", "origins"))
 	}
 	return nil
 }
+
+var repositoryFlags = []string{"repository", "repository-sha256", "repository-pin", "repository-exclude", "repository-strict"}
 
 // mergeFlags are the flags that name the sources of a manifest.
 type mergeFlags struct {
@@ -95,9 +104,10 @@ func (f *mergeFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.plain.DisabledFixes, "disable-fix", nil, "the `ID` of a known fix to turn off (repeatable)")
 	flags.StringArrayVar(&f.hints, "hints", nil, "your own metadata: a `FILE_OR_DIR`, or KIND=FILE (repeatable)")
 	flags.StringArrayVar(&f.plain.Declarations, "declarations", nil, "a `FILE` of hints as native_hints declares them (repeatable)")
+	flags.StringArrayVar((*[]string)(&f.plain.Suppressions), "suppress", nil, "a finding to leave out, as `ID[:SUBJECT]` (repeatable)")
 }
 
-// request checks the flags, then opens the class path and the repository.
+// request checks the flags, and opens the repository that they name.
 func (f *mergeFlags) request(cmd *cobra.Command) (request manifest.Request, err error) {
 	request = f.plain
 	request.FrameworkJars = f.classPath.frameworkJars
@@ -107,20 +117,16 @@ func (f *mergeFlags) request(cmd *cobra.Command) (request manifest.Request, err 
 	for _, flag := range f.hints {
 		request.HintFiles = append(request.HintFiles, parseHintFile(flag))
 	}
-	for _, name := range []string{"repository", "repository-sha256", "repository-pin", "repository-exclude", "repository-strict"} {
-		if f.repository == "" && cmd.Flags().Changed(name) {
-			return request, usageErrorf("--%s needs the path of a repository, in --repository", name)
-		}
+	if f.repository != "" {
+		request.Repository, err = repository.Open(f.repository, f.checksum)
+	} else if name := firstChanged(cmd, "repository", "repository-sha256"); name != "" {
+		err = usageErrorf("--%s needs the path of a repository, in --repository", name)
 	}
-	if request.ClassPath, err = f.classPath.open(cmd.Context()); err != nil || f.repository == "" {
-		return request, err
-	}
-	request.Repository, err = repository.Open(f.repository, f.checksum)
 	return request, err
 }
 
 // reads reports whether path is one of the files that the flags name.
-func (f *mergeFlags) reads(request manifest.Request, path string) bool {
+func (f *mergeFlags) reads(request manifest.Request, classPath *classpath.Path, path string) bool {
 	target, err := os.Stat(path)
 	if err != nil {
 		return false
@@ -129,7 +135,7 @@ func (f *mergeFlags) reads(request manifest.Request, path string) bool {
 	for _, list := range f.classPath.lists {
 		inputs = append(inputs, strings.TrimPrefix(list, "@"))
 	}
-	for _, entry := range request.ClassPath.Entries() {
+	for _, entry := range classPath.Entries() {
 		inputs = append(inputs, entry.Path)
 	}
 	for _, file := range request.HintFiles {

@@ -9,20 +9,56 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 )
 
+// programFlags are what aot build shares with the subcommands that stop before the compile.
+type programFlags struct {
+	process               processFlags
+	merge                 mergeFlags
+	machine               machineFlags
+	noRepository, noCache bool
+}
+
+func (f *programFlags) register(cmd *cobra.Command) {
+	f.process.register(cmd)
+	f.merge.register(cmd)
+	f.machine.register(cmd)
+	flags := cmd.Flags()
+	flags.Lookup("repository").Usage += " (default: the release that the Bazel rules pin)"
+	flags.BoolVar(&f.noRepository, "no-repository", false, "take no hints from the metadata repository")
+	flags.BoolVar(&f.noCache, "no-cache", false, "neither use nor keep cached results")
+}
+
+func (f *programFlags) request(cmd *cobra.Command) (r build.Request, err error) {
+	if name := firstChanged(cmd, repositoryFlags...); name != "" && f.noRepository {
+		return r, usageErrorf("--%s contradicts --no-repository", name)
+	}
+	if r, err = f.machine.request(); err != nil {
+		return r, err
+	}
+	if r.NoRepository = f.noRepository; f.noCache {
+		r.Cache = build.Cache{}
+	}
+	if r.Process, err = f.process.request(cmd); err != nil {
+		return r, err
+	}
+	if r.Sources, err = f.merge.classPath.sources(); err != nil {
+		return r, err
+	}
+	r.Merge, err = f.merge.request(cmd)
+	return r, err
+}
+
 // prepareFlags name a program to a subcommand that needs its manifest and no executable: by a class
 // path and the flags of aot build, or by a manifest and the class path that it was merged from.
 type prepareFlags struct {
-	process  processFlags
-	merge    mergeFlags
+	programFlags
 	manifest string
 }
 
 func (f *prepareFlags) register(cmd *cobra.Command) {
-	f.process.register(cmd)
-	f.merge.register(cmd)
+	f.programFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.manifest, "manifest", "", "a manifest `FILE` to use as it is, with no AOT step and no merge")
-	flags.StringVar(&f.merge.plain.GraalVM, "graalvm", manifest.DefaultGraalVM, "the `VERSION` of GraalVM that will compile the program")
+	flags.StringVar(&f.merge.plain.GraalVM, "graalvm", "", "the `VERSION` of GraalVM that will compile the program (default: that of the JDK if it is one, or 25)")
 	flags.StringVar(&f.process.plain.JavaHome, "java-home", "", "the `DIR` of a JDK (default $GRAALVM_HOME, $JAVA_HOME, or that of the java on PATH)")
 }
 
@@ -30,7 +66,7 @@ func (f *prepareFlags) register(cmd *cobra.Command) {
 func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared, error) {
 	classPath := &f.merge.classPath
 	classPath.lists = append(classPath.lists, jars...)
-	if _, err := parseGraalVM(f.merge.plain.GraalVM); err != nil {
+	if _, err := parseGraalVM(cmp.Or(f.merge.plain.GraalVM, manifest.DefaultGraalVM)); err != nil {
 		return nil, err
 	}
 	if f.manifest != "" {
@@ -39,23 +75,18 @@ func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared
 	if len(classPath.frameworkJars) > 0 {
 		return nil, usageErrorf("--framework-jar needs --manifest; without one, %s runs the AOT steps itself", cmd.CommandPath())
 	}
-	var (
-		r   build.Request
-		err error
-	)
-	if r.Process, err = f.process.request(cmd); err != nil {
-		return nil, err
-	}
-	if r.Merge, err = f.merge.request(cmd); err != nil {
-		return nil, err
-	}
-	if r.Sources, err = classPath.sources(); err != nil {
+	r, err := f.request(cmd)
+	if err != nil {
 		return nil, err
 	}
 	return build.Prepare(cmd.Context(), r)
 }
 
 func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
+	settled := append([]string{"profile", "property", "declarations", "exclude-metadata", "disable-fix", "no-repository"}, repositoryFlags...)
+	if name := firstChanged(cmd, settled...); name != "" {
+		return nil, usageErrorf("--%s would have no effect: --manifest is used as it is", name)
+	}
 	path, err := f.merge.classPath.open(cmd.Context())
 	if err != nil {
 		return nil, err
@@ -64,7 +95,7 @@ func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
-	release, err := parseGraalVM(cmp.Or(m.GetGraalvmVersion(), f.merge.plain.GraalVM))
+	release, err := parseGraalVM(cmp.Or(m.GetGraalvmVersion(), manifest.DefaultGraalVM))
 	if err != nil {
 		return nil, err
 	}
@@ -76,4 +107,14 @@ func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 		entry.Own = entry.Own || own[entry.Name]
 	}
 	return &build.Prepared{Manifest: m, ClassPath: path.ForRelease(release), JavaHome: cmp.Or(f.process.plain.JavaHome, build.FindJDK())}, nil
+}
+
+// firstChanged returns the first of the named flags that the command line gives, or "".
+func firstChanged(cmd *cobra.Command, names ...string) string {
+	for _, name := range names {
+		if cmd.Flags().Changed(name) {
+			return name
+		}
+	}
+	return ""
 }

@@ -2,12 +2,12 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 )
 
@@ -21,7 +21,7 @@ type toolchainFlags struct {
 
 func (f *toolchainFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.c.Compiler, "cc", "cc", "the C `compiler` for the target")
+	flags.StringVar(&f.c.Compiler, "cc", "", "the C `compiler` for the target (default cc)")
 	flags.StringVar(&f.c.Objcopy, "objcopy", "", "the `program` that splits off debug info")
 	flags.StringArrayVar(&f.c.Flags, "cc-flag", nil, "a `flag` for the C compiler")
 	flags.StringArrayVar(&f.c.LinkFlags, "link-flag", nil, "a `flag` for the C compiler when it links")
@@ -46,7 +46,7 @@ func (f *toolchainFlags) resolve() (c nativeimage.CToolchain, target nativeimage
 			c.Environment = append(c.Environment, name+"="+value)
 		}
 	}
-	c.Compiler, err = exec.LookPath(c.Compiler)
+	c.Compiler, err = build.FindCompiler(c.Compiler)
 	return c, target, err
 }
 
