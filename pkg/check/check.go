@@ -1,13 +1,21 @@
 // Package check finds, from a manifest and its class path, what would break the compile or the
 // executable. It starts no process and needs no GraalVM.
+//
+// What will surely break is an error and a likely fault is a warning. Nothing else is reported.
 package check
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -16,17 +24,17 @@ type Finding = diag.Error
 
 // Request describes one program. Manifest and ClassPath are required.
 type Request struct {
-	// Manifest also tells the GraalVM version, and the profiles that the frameworks' AOT steps were run with.
+	// Manifest also tells the GraalVM version, and the profiles that the AOT steps were run with.
 	Manifest *aotv1.Manifest
 	// ClassPath is the one that the manifest was merged from.
 	ClassPath *classpath.Path
-	// Distribution is "oracle" for Oracle GraalVM, which has more options than the others.
+	// Distribution is "community", "mandrel", "oracle", or empty if it is not known.
 	Distribution string
 	// Arguments are those that the user adds to the builder's command line.
 	Arguments []string
 	// HintFiles, as the merge got them, let findings name a line in those files.
 	HintFiles []manifest.HintFile
-	// Earlier is what the stages before have reported. It is added to the findings.
+	// Earlier is what the stages before have reported: warnings, unless their severity says otherwise.
 	Earlier      []*Finding
 	Suppressions diag.Suppressions
 }
@@ -35,10 +43,118 @@ type Request struct {
 type Result struct {
 	// Findings are sorted, errors first.
 	Findings []*Finding `json:"findings"`
+	// Suppressed counts those that were left out.
+	Suppressed int `json:"suppressed"`
 }
 
 // Err joins the findings that are errors.
-func (r *Result) Err() error { return nil }
+func (r *Result) Err() error {
+	var faults []error
+	for _, finding := range r.Findings {
+		if finding.Severity == diag.Sure {
+			faults = append(faults, finding)
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// program is what every check is given. The checks share it, and must not change it.
+type program struct {
+	*manifest.Program
+	// release is GraalVM's major version, which is also its JDK's.
+	release      int
+	distribution string
+	earlier      []*Finding
+}
+
+// checks run in parallel. An error of one, such as a damaged class, becomes a finding too.
+var checks = []func(*program, context.Context) ([]*Finding, error){
+	(*program).Review,
+	(*program).mainClass,
+	(*program).classVersions,
+	(*program).builderClasses,
+	(*program).frameworkVersions,
+	(*program).options,
+	(*program).features,
+	(*program).fatalHints,
+	(*program).unmatchedHints,
+}
 
 // Run makes every check. Its error is about the request, not about the program.
-func Run(ctx context.Context, request Request) (*Result, error) { return &Result{}, ctx.Err() }
+func Run(ctx context.Context, request Request) (*Result, error) {
+	m := request.Manifest
+	release, err := metadata.MajorVersion(cmp.Or(m.GetGraalvmVersion(), manifest.DefaultGraalVM))
+	if err := cmp.Or(err, manifest.CheckClassPath(m, request.ClassPath)); err != nil {
+		return nil, err
+	}
+	p := &program{
+		Program:      manifest.NewProgram(m, request.ClassPath.ForRelease(release), request.HintFiles, request.Arguments),
+		release:      release,
+		distribution: request.Distribution,
+		earlier:      request.Earlier,
+	}
+	found := make([][]*Finding, len(checks))
+	var group sync.WaitGroup
+	for i, check := range checks {
+		group.Go(func() {
+			findings, err := check(p, ctx)
+			found[i] = append(findings, diag.List(err)...)
+		})
+	}
+	group.Wait()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return collect(request, slices.Concat(found...)), nil
+}
+
+func collect(request Request, found []*Finding) *Result {
+	for _, earlier := range request.Earlier {
+		finding := *earlier
+		finding.Severity = cmp.Or(finding.Severity, diag.Likely)
+		found = append(found, &finding)
+	}
+	found = append(found, unknownSuppressions(request.Suppressions)...)
+	for _, finding := range found {
+		finding.Severity = cmp.Or(finding.Severity, diag.Sure)
+	}
+	slices.SortStableFunc(found, compare)
+	// The merge reviews the manifest as well.
+	found = slices.CompactFunc(found, func(a, b *Finding) bool { return compare(a, b) == 0 })
+	kept := slices.DeleteFunc(append([]*Finding{}, found...), request.Suppressions.Cover)
+	return &Result{Findings: kept, Suppressed: len(found) - len(kept)}
+}
+
+func compare(a, b *Finding) int {
+	return cmp.Or(
+		cmp.Compare(a.Severity, b.Severity),
+		strings.Compare(a.Position.Source, b.Position.Source),
+		strings.Compare(a.Position.Entry, b.Position.Entry),
+		cmp.Compare(a.Position.Line, b.Position.Line),
+		cmp.Compare(a.Position.Column, b.Position.Column),
+		strings.Compare(a.ID, b.ID),
+		strings.Compare(a.Subject, b.Subject),
+		strings.Compare(a.Message, b.Message))
+}
+
+// withRemedy gives a finding the user's edit if the place is the user's, and else the way to leave it out.
+func withRemedy(finding *Finding, place *manifest.Place, edit string) *Finding {
+	if finding.Fix, finding.BazelFix = place.LeaveOut(); finding.Fix == "" {
+		finding.Fix = edit
+	}
+	return finding
+}
+
+func (p *program) has(class string) bool {
+	_, found := p.ClassPath.FindClass(class)
+	return found
+}
+
+// hasArgument reports whether the builder gets one of words, or may get it from an argument file.
+func (p *program) hasArgument(words ...string) bool {
+	return slices.ContainsFunc(p.Arguments, func(arguments manifest.Arguments) bool {
+		return slices.ContainsFunc(arguments.Words, func(word string) bool {
+			return slices.Contains(words, word) || arguments.Place.Origin == nil && strings.HasPrefix(word, "@")
+		})
+	})
+}

@@ -9,9 +9,9 @@ import (
 // for any text.
 type Suppressions []string
 
-// Cover reports whether fault is to be left out. One without a subject never is.
+// Cover reports whether fault is to be left out. An error without a subject never is.
 func (s Suppressions) Cover(fault *Error) bool {
-	return fault.Subject != "" && slices.ContainsFunc(s, func(suppression string) bool {
+	return (fault.Subject != "" || fault.Severity == Likely) && slices.ContainsFunc(s, func(suppression string) bool {
 		id, pattern, narrowed := strings.Cut(suppression, ":")
 		return id == fault.ID && (!narrowed || matches(pattern, fault.Subject))
 	})

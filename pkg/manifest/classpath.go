@@ -234,17 +234,6 @@ func (m *merger) recordDuplicates(ctx context.Context) error {
 		}
 		groups[key].Classes = append(groups[key].Classes, validText(duplicate.Class.Name))
 	}
-	for _, group := range m.manifest.GetDuplicateClasses() {
-		var shadowed []string
-		for _, index := range group.GetEntries()[1:] {
-			shadowed = append(shadowed, entries[index].Name)
-		}
-		m.warnings = append(m.warnings, &diag.Error{
-			ID:       "duplicate-class",
-			Position: entries[group.GetEntries()[0]].Position(""),
-			Message:  fmt.Sprintf("its copy of %s is used, and the different one in %s is not", Abridge(group.GetClasses()), Abridge(shadowed)),
-		})
-	}
 	return err
 }
 
@@ -255,4 +244,23 @@ func Abridge(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// CheckClassPath refuses a class path that m was not merged from.
+func CheckClassPath(m *aotv1.Manifest, path *classpath.Path) error {
+	var merged, given []string
+	for _, entry := range m.GetClassPath() {
+		merged = append(merged, entry.GetName())
+	}
+	for _, entry := range path.Entries() {
+		given = append(given, entry.Name)
+	}
+	if slices.Equal(merged, given) {
+		return nil
+	}
+	return &diag.Error{
+		ID:      "class-path-changed",
+		Message: fmt.Sprintf("the manifest was merged from the class path %v, and this one is %v", merged, given),
+		Fix:     "give the class path that aot merge got",
+	}
 }

@@ -127,9 +127,11 @@ func (m *merger) repositoryTask(selection repository.Selection, name string, kin
 		if err == nil {
 			c.hints, err = readMetadata(kind, content, c.at, file.sibling)
 		}
-		module := selection.Coordinates.Module()
-		return []*contribution{c}, withFix(err,
-			"do without it, with --repository-exclude "+module,
-			fmt.Sprintf("do without it, with metadata_excludes = [%q]", module))
+		fix, bazelFix := repositoryExclusionFix(selection.Coordinates.Module())
+		return []*contribution{c}, withFix(err, fix, bazelFix)
 	}
+}
+
+func repositoryExclusionFix(module string) (fix, bazelFix string) {
+	return "do without it, with --repository-exclude " + module, fmt.Sprintf("do without it, with metadata_excludes = [%q]", module)
 }

@@ -50,8 +50,8 @@ type Request struct {
 	Declarations []string
 
 	Suppressions diag.Suppressions
-	// KeepGoing turns the faults in the sources into [Result.Warnings] with the severity
-	// [diag.Sure]. The manifest then lacks those sources, and is fit only to be checked.
+	// KeepGoing puts every fault into [Result.Warnings], suppressed or not, for the checks to judge.
+	// The manifest may then lack some sources, and must not be compiled.
 	KeepGoing bool
 }
 
@@ -94,7 +94,6 @@ type merger struct {
 	records       map[*classpath.Entry]*aotv1.ClassPathEntry
 	hidden        map[entryFile]*aotv1.HiddenFile
 	contributions []*contribution
-	warnings      []*diag.Error
 }
 
 // Merge reads every source in parallel and unites their hints. The manifest depends only on the
@@ -113,27 +112,42 @@ func Merge(ctx context.Context, request Request) (*Result, error) {
 		records:  map[*classpath.Entry]*aotv1.ClassPathEntry{},
 		hidden:   map[entryFile]*aotv1.HiddenFile{},
 	}
-	if err := m.recordClassPath(); err != nil {
+	faults := diag.List(m.read(ctx))
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	m.assemble()
+	reviewed, err := NewProgram(m.manifest, m.ClassPath, m.HintFiles, nil).Review(ctx)
+	result := &Result{Manifest: m.manifest}
+	var fatal []error
+	for _, fault := range slices.Concat(faults, diag.List(err), reviewed) {
+		switch fault.Severity = cmp.Or(fault.Severity, diag.Sure); {
+		case m.KeepGoing:
+			result.Warnings = append(result.Warnings, fault)
+		case m.Suppressions.Cover(fault):
+		case fault.Severity == diag.Sure:
+			fatal = append(fatal, fault)
+		default:
+			result.Warnings = append(result.Warnings, fault)
+		}
+	}
+	if err := cmp.Or(ctx.Err(), errors.Join(fatal...)); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
 
+// read goes on after a fault, so that one run reports them all.
+func (m *merger) read(ctx context.Context) error {
+	classPathErr := m.recordClassPath()
 	// The first to hide a file is recorded as the reason.
 	exclusionErr := m.applyExclusions()
 	fixTasks, fixErr := m.applyFixes()
 	repositoryTasks, repositoryErr := m.applyRepository(ctx)
 	hintTasks, hintErr := hintFileTasks(m.HintFiles)
-	if err := errors.Join(exclusionErr, fixErr, repositoryErr, hintErr); err != nil {
-		return nil, err
-	}
-	if err := m.run(ctx, slices.Concat(m.classPathTasks(), repositoryTasks, fixTasks, hintTasks, m.declarationTasks(ctx))); err != nil {
-		return nil, err
-	}
-	referenceTasks, err := m.referenceTasks()
-	if err := errors.Join(err, m.run(ctx, referenceTasks), m.checkInitialization(), m.recordDuplicates(ctx)); err != nil {
-		return nil, err
-	}
-	m.assemble()
-	return &Result{Manifest: m.manifest, Warnings: m.warnings}, ctx.Err()
+	readErr := m.run(ctx, slices.Concat(m.classPathTasks(), repositoryTasks, fixTasks, hintTasks, m.declarationTasks(ctx)))
+	referenceTasks, referenceErr := m.referenceTasks()
+	return errors.Join(classPathErr, exclusionErr, fixErr, repositoryErr, hintErr, readErr, referenceErr, m.run(ctx, referenceTasks), m.recordDuplicates(ctx))
 }
 
 func (m *merger) run(ctx context.Context, tasks []task) error {
@@ -168,7 +182,7 @@ func (m *merger) declarationTasks(ctx context.Context) []task {
 				return nil, err
 			}
 			resolved, err := declaration.Resolve(ctx, m.ClassPath)
-			if err != nil {
+			if resolved == nil {
 				return nil, err
 			}
 			at := diag.Position{Source: resolved.Label}
@@ -178,7 +192,7 @@ func (m *merger) declarationTasks(ctx context.Context) []task {
 				hints:           resolved.Hints,
 				initializations: resolved.Initializations,
 				features:        resolved.Features,
-			}}, metadata.Validate(resolved.Hints, at)
+			}}, cmp.Or(err, metadata.Validate(resolved.Hints, at))
 		})
 	}
 	return tasks
@@ -196,7 +210,6 @@ func (m *merger) assemble() {
 		for _, hint := range c.hints {
 			hint.Origins = origins
 		}
-		m.warnings = append(m.warnings, c.doubts()...)
 		all, c.hints = append(all, c.hints...), nil
 		if c.properties != nil {
 			c.properties.Origin = origins[0]
@@ -214,30 +227,6 @@ func (m *merger) assemble() {
 		record.MergedFiles = slices.Compact(record.MergedFiles)
 		slices.SortFunc(record.HiddenFiles, func(a, b *aotv1.HiddenFile) int { return strings.Compare(a.GetPath(), b.GetPath()) })
 	}
-}
-
-// doubts warns of what GraalVM would misread in the user's files. In those of libraries, only a
-// pattern is worth a warning, since its export differs from it.
-func (c *contribution) doubts() []*diag.Error {
-	editable := c.origin.kind == aotv1.Origin_KIND_HINT_FILE || c.jar != nil && c.jar.Own
-	var warnings []*diag.Error
-	for _, key := range slices.Sorted(maps.Keys(c.properties.GetOthers())) {
-		driverReads := c.jar != nil && slices.Contains([]string{"ImageName", "ProvidedHostedOptions", "ForceOnModulePath"}, key)
-		if editable && !driverReads {
-			warnings = append(warnings, &diag.Error{ID: "doubtful-hint", Position: c.at, Message: fmt.Sprintf("the key %q has no effect here", key), Fix: "give options in Args or JavaArgs"})
-		}
-	}
-	told := map[string]bool{"": true}
-	for _, hint := range c.hints {
-		if !editable && hint.GetPattern() == nil {
-			continue
-		}
-		if doubt := metadata.Doubt(hint); !told[doubt] {
-			told[doubt] = true
-			warnings = append(warnings, &diag.Error{ID: "doubtful-hint", Position: c.at, Message: doubt})
-		}
-	}
-	return warnings
 }
 
 func (m *merger) recordOrigins() map[origin]uint32 {

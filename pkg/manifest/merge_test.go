@@ -142,7 +142,7 @@ func TestClassInitialization(t *testing.T) {
 	atRunTime := declaration(t, `{"label":"//:app","initialize_at_run_time":["p.C"]}`)
 	for _, args := range []string{"--initialize-at-build-time=q,p.C", "-H:ClassInitialization=p.C:build_time"} {
 		mergeFails(t, manifest.Request{ClassPath: jar(args), Declarations: atRunTime},
-			"p.C is initialized at build time by ", "lib-1.0.jar!/"+root+"native-image.properties and at run time by //:app", "'g:lib!native-image.properties'")
+			"p.C is initialized at build time by ", "lib-1.0.jar!/"+root+"native-image.properties:1:", " and at run time by //:app", "'g:lib!native-image.properties'")
 	}
 	m := merge(t, manifest.Request{ClassPath: jar("--initialize-at-build-time=p"), Declarations: atRunTime}).Manifest
 	equal(t, []string{"--initialize-at-run-time=p.C"}, manifest.DriverArguments(m))
@@ -234,8 +234,8 @@ func TestDoubtfulHintsAreReportedOnce(t *testing.T) {
 	if len(warnings) != 2 {
 		t.Fatal(warnings)
 	}
-	wantError(t, warnings[0], "GraalVM reads `(?` in the pattern `(?:a|b)` as a module")
-	wantError(t, warnings[1], `jni-config.json: GraalVM ignores the key "allDeclaredMethod"`)
+	wantError(t, warnings[1], "GraalVM reads `(?` in the pattern `(?:a|b)` as a module")
+	wantError(t, warnings[0], `jni-config.json: GraalVM ignores the key "allDeclaredMethod"`)
 }
 
 func TestMisspeltPropertyIsReported(t *testing.T) {

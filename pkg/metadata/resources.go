@@ -116,16 +116,4 @@ func regexFault(pattern string) string {
 
 // MatchesResource reports whether hint is a glob or pattern that selects, or excludes, the resource
 // at path. It is false for a pattern in syntax that only Java has.
-func MatchesResource(hint *aotv1.Hint, path string) bool {
-	var regex string
-	switch {
-	case hint.GetGlob() != nil:
-		regex = globRegex(hint.GetGlob().GetGlob())
-	case hint.GetPattern() != nil:
-		_, regex = splitModule(hint.GetPattern().GetRegex())
-	default:
-		return false
-	}
-	matched, err := regexp.MatchString("^(?:"+regex+")$", strings.TrimPrefix(path, "/"))
-	return err == nil && matched
-}
+func MatchesResource(hint *aotv1.Hint, path string) bool { return ResourceMatcher(hint)(path) }

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/pkg/check"
+	"github.com/rules-aot/rules_aot/pkg/diag"
+)
+
+type checkFlags struct {
+	program           prepareFlags
+	distribution, out string
+	output            format
+}
+
+func newCheckCommand() *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check (JAR | --classpath CP) [flags] [-- NATIVE_IMAGE_ARGUMENT...]",
+		Short: "Find what would break the compile or the executable, without compiling",
+		Example: `  aot check target/server.jar
+  aot check --classpath classes:lib.jar --main-class com.example.App --hints hints/ --graalvm 21
+  aot check --manifest app.pb --classpath app.jar:lib.jar --suppress 'duplicate-class:org.slf4j.*'`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			result, err := f.check(cmd, args)
+			if err != nil {
+				return err
+			}
+			return f.report(cmd, result)
+		},
+	}
+	f.program.register(cmd)
+	f.output.register(cmd)
+	cmd.Flags().StringVar(&f.distribution, "distribution", "", "the GraalVM's `NAME`, if it is known: community, mandrel or oracle")
+	cmd.Flags().StringVar(&f.out, "out", "", "a `FILE` to write the findings to as well, as JSON")
+	return cmd
+}
+
+func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, error) {
+	request := check.Request{Distribution: f.distribution, Suppressions: f.program.merge.plain.Suppressions}
+	if !slices.Contains([]string{"", "community", "mandrel", "oracle"}, f.distribution) {
+		return nil, usageErrorf("--distribution %s: want community, mandrel or oracle", f.distribution)
+	}
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, request.Arguments = args[:dash], args[dash:]
+	}
+	for _, flag := range f.program.merge.hints {
+		request.HintFiles = append(request.HintFiles, parseHintFile(flag))
+	}
+	f.program.merge.plain.KeepGoing = true
+	program, err := f.program.open(cmd, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	request.Manifest, request.ClassPath, request.Earlier = program.Manifest, program.ClassPath, program.Warnings
+	return check.Run(cmd.Context(), request)
+}
+
+func (f *checkFlags) report(cmd *cobra.Command, result *check.Result) error {
+	for _, finding := range result.Findings {
+		if caller(cmd) == diag.Bazel && finding.BazelFix != "" {
+			finding.Fix = finding.BazelFix
+		}
+	}
+	if f.out != "" {
+		if err := atomicfile.Write(f.out, 0o644, func(w io.Writer) error { return printJSON(w, result) }); err != nil {
+			return err
+		}
+	}
+	if !f.output.isJSON() {
+		printFindings(cmd, result)
+	} else if err := printJSON(cmd.OutOrStdout(), result); err != nil {
+		return err
+	}
+	if result.Err() != nil {
+		return errReported
+	}
+	return nil
+}
+
+func printFindings(cmd *cobra.Command, result *check.Result) {
+	for _, finding := range result.Findings {
+		cmd.Printf("%s: %s\n", finding.Severity, finding.Text(caller(cmd)))
+		if finding.Subject == "" || !slices.Contains(check.IDs(), finding.ID) {
+			continue
+		}
+		if suppression := finding.ID + ":" + finding.Subject; caller(cmd) == diag.Bazel {
+			cmd.Printf("  to accept it: suppress = [%q]\n", suppression)
+		} else {
+			cmd.Printf("  to accept it: --suppress '%s'\n", strings.ReplaceAll(suppression, "'", `'\''`))
+		}
+	}
+	if caller(cmd) == diag.Bazel { // Bazel shows an action's output as if it were a problem.
+		return
+	}
+	errors := len(diag.List(result.Err()))
+	summary := count(errors, "error", "errors") + ", " + count(len(result.Findings)-errors, "warning", "warnings")
+	if result.Suppressed > 0 {
+		summary += fmt.Sprintf(", %d suppressed", result.Suppressed)
+	}
+	cmd.Println(summary)
+}
