@@ -7,6 +7,7 @@ import (
 	"io"
 	"os/exec"
 	"runtime"
+	"syscall"
 	"time"
 )
 
@@ -28,6 +29,8 @@ type Command struct {
 	Output io.Writer
 	// Timeout is the time limit. Zero means none.
 	Timeout time.Duration
+	// Grace, if set, is how long the command may take to end after SIGTERM, before it is killed.
+	Grace time.Duration
 }
 
 // Run runs the command in a process group of its own, and kills that group when the command ends,
@@ -46,8 +49,13 @@ func (c Command) Run(ctx context.Context) error {
 	cmd.Dir = c.Dir
 	cmd.Stdout, cmd.Stderr = c.Output, c.Output
 	cmd.SysProcAttr = groupAttributes()
-	cmd.Cancel = func() error { return killGroup(cmd.Process) }
-	cmd.WaitDelay = pipeDelay
+	cmd.Cancel = func() error {
+		if c.Grace > 0 && cmd.Process.Signal(syscall.SIGTERM) == nil {
+			return nil
+		}
+		return killGroup(cmd.Process)
+	}
+	cmd.WaitDelay = max(pipeDelay, c.Grace)
 
 	// Linux signals the child when the thread that started it ends, not the process.
 	runtime.LockOSThread()

@@ -8,6 +8,8 @@ package access
 import (
 	"cmp"
 	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
 // Kind is a sort of access. Its value is stable across releases.
@@ -31,6 +33,8 @@ const (
 	RecordComponents Kind = "record-components"
 	// Allocation creates an object without a constructor, as by Unsafe.allocateInstance.
 	Allocation Kind = "allocation"
+	// Array creates an array of the type Class, as by Array.newInstance.
+	Array Kind = "array"
 	// Serialization describes a class for Java serialization, in either direction.
 	Serialization Kind = "serialization"
 	// LambdaSerialization writes or reads a lambda that Class declares.
@@ -39,7 +43,7 @@ const (
 	Binding Kind = "data-binding"
 	// Proxy creates a dynamic proxy of Interfaces. It has no Class.
 	Proxy Kind = "proxy"
-	// Resource opens the class path's file Name. It has no Class.
+	// Resource opens the class path's file Name, or the directory if Name ends in a slash. It has no Class.
 	Resource Kind = "resource"
 	// Bundle loads the resource bundle Name for Locale. Class is set if that is no properties file.
 	Bundle Kind = "bundle"
@@ -99,6 +103,8 @@ func (a Access) String() string {
 		return "lists the " + what + " of " + a.Class
 	case Allocation:
 		return "creates a " + a.Class + " without a constructor"
+	case Array:
+		return "creates a " + a.Class + " by reflection"
 	case Serialization:
 		return "serializes or deserializes " + a.Class
 	case LambdaSerialization:
@@ -137,6 +143,14 @@ func (a Access) bundleFile() string {
 		return a.Name
 	}
 	return a.Name + "_" + a.Locale
+}
+
+// glob selects a resource, or all that is in a directory.
+func (a Access) glob() string {
+	if strings.HasSuffix(a.Name, "/") {
+		return metadata.EscapeGlob(a.Name) + "**"
+	}
+	return metadata.EscapeGlob(a.Name)
 }
 
 func (a Access) bundleResource() string {

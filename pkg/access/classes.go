@@ -25,8 +25,9 @@ type classes struct {
 	parsed   sync.Map
 	surveyed sync.Map
 
-	providersOnce sync.Once
-	providerNames map[string]bool
+	ownOnce, providersOnce sync.Once
+	own                    map[string][]byte
+	providerNames          map[string]bool
 }
 
 func (c *classes) load(name string) *classfile.Class {
@@ -113,18 +114,45 @@ func (c *classes) isMentioned(name string) bool {
 	internal := strings.ReplaceAll(name, ".", "/")
 	length := string([]byte{byte(len(name) >> 8), byte(len(name))})
 	forms := []string{length + internal, length + name, "L" + internal + ";", "L" + internal + "<"}
-	for _, entry := range c.path.Entries() {
-		if !entry.Own {
-			continue
+	return c.anyOwn(func(other string, content []byte) bool {
+		return other != name && !strings.HasPrefix(other, name+"$") &&
+			slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(content, []byte(form)) })
+	})
+}
+
+// usesArray reports whether the user's classes name or create arrays of an array's element type.
+func (c *classes) usesArray(name string) bool {
+	element := Element(name)
+	internal := strings.ReplaceAll(element, ".", "/")
+	return c.anyOwn(func(_ string, content []byte) bool {
+		if !bytes.Contains(content, []byte(internal)) {
+			return false
 		}
-		for _, other := range entry.Classes("") {
-			if other == name || strings.HasPrefix(other, name+"$") {
-				continue
+		class, err := classfile.Parse(content) // A copy of its own, since decoding changes it.
+		return err != nil || bytes.Contains(content, []byte("[L"+internal+";")) || slices.ContainsFunc(class.Methods, func(m classfile.Member) bool {
+			code, _ := class.Decode(m)
+			return code != nil && slices.ContainsFunc(code.Instructions, func(in classfile.Instruction) bool {
+				t, _ := in.Constant.(classfile.Type)
+				return in.Op == classfile.ANewArray && t.Name == element
+			})
+		})
+	})
+}
+
+func (c *classes) anyOwn(holds func(name string, content []byte) bool) bool {
+	c.ownOnce.Do(func() {
+		c.own = map[string][]byte{}
+		for _, entry := range c.path.Entries() {
+			if entry.Own {
+				for _, name := range entry.Classes("") {
+					c.own[name], _ = c.path.ReadClass(name)
+				}
 			}
-			content, err := c.path.ReadClass(other)
-			if err != nil || slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(content, []byte(form)) }) {
-				return true
-			}
+		}
+	})
+	for name, content := range c.own {
+		if holds(name, content) {
+			return true
 		}
 	}
 	return false

@@ -26,7 +26,7 @@ func Attributes(accesses ...Access) map[string][]string {
 		case Proxy:
 			add("proxies", strings.Join(a.Interfaces, ", "))
 		case Resource:
-			add("resources", metadata.EscapeGlob(a.Name))
+			add("resources", a.glob())
 		case Bundle:
 			// A bundle's hint covers only the image's locales.
 			switch {
@@ -121,7 +121,7 @@ func (a Access) Hint() *aotv1.Hint {
 	case a.Kind == Proxy:
 		entry.Type = &aotv1.Type{Proxy: &aotv1.TypeList{Names: a.Interfaces}}
 	case a.Kind == Resource:
-		hint.Kind = &aotv1.Hint_Glob{Glob: &aotv1.Glob{Glob: metadata.EscapeGlob(a.Name)}}
+		hint.Kind = &aotv1.Hint_Glob{Glob: &aotv1.Glob{Glob: a.glob()}}
 	case a.Kind == Bundle && a.Locale == "":
 		hint.Kind = &aotv1.Hint_Bundle{Bundle: &aotv1.Bundle{Name: a.Name}}
 	case a.Kind == Bundle && a.Class == "":

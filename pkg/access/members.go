@@ -143,6 +143,23 @@ func (r *Registry) listsFields(hint *aotv1.Hint) bool {
 
 var listed = map[Kind]Kind{Constructors: Constructor, Methods: Method, Fields: Field}
 
+// Member is a constructor, method or field, with the access that looks it up.
+type Member struct {
+	classfile.Member
+	Lookup Access
+}
+
+// Listed returns those members in a JVM's answer to the access list that class itself declares.
+func Listed(class *classfile.Class, list Access) (members []Member) {
+	kind, found := listed[list.Kind]
+	for _, m := range declared(class, kind) {
+		if found && (!list.Public || m.flags.Has(classfile.Public)) {
+			members = append(members, Member{m.declaration, Access{Kind: kind, Class: m.class, Name: m.name, Parameters: m.parameters}})
+		}
+	}
+	return members
+}
+
 // listsMembers does not miss what a compiler made up, nor what a class inherits from the platform.
 func (j *judge) listsMembers(a Access) bool {
 	kind := listed[a.Kind]

@@ -24,6 +24,7 @@ type Registry struct {
 	bundles                      map[string][]*aotv1.Hint
 	resources                    []*aotv1.Hint
 	predefined                   map[string]bool
+	features                     []string
 	initialization               map[string]aotv1.ClassInitialization_Time
 
 	implied   func() *implied
@@ -45,7 +46,7 @@ func New(m *aotv1.Manifest, path *classpath.Path) *Registry {
 	for _, hint := range m.GetHints() {
 		r.index(hint)
 	}
-	r.indexInitialization()
+	r.indexOptions()
 	r.implied = sync.OnceValue(r.findImplied)
 	r.matchers = sync.OnceValue(r.resourceMatchers)
 	return r
@@ -83,7 +84,10 @@ func (r *Registry) index(hint *aotv1.Hint) {
 	}
 }
 
-func (r *Registry) indexInitialization() {
+func (r *Registry) indexOptions() {
+	for _, feature := range r.manifest.GetOptions().GetFeatures() {
+		r.features = append(r.features, feature.GetName())
+	}
 	all := slices.Clone(r.manifest.GetOptions().GetClassInitialization())
 	var words []string
 	for _, file := range r.manifest.GetPropertiesFiles() {
@@ -94,11 +98,15 @@ func (r *Registry) indexInitialization() {
 	}
 	for _, word := range words {
 		all = append(all, metadata.Initializations(word)...)
+		r.features = append(r.features, metadata.Features(word)...)
 	}
 	for _, initialization := range all {
 		r.initialization[initialization.GetName()] = initialization.GetTime()
 	}
 }
+
+// HasFeature reports whether the builder runs a Feature. What that registers is not known.
+func (r *Registry) HasFeature(class string) bool { return slices.Contains(r.features, class) }
 
 // InitializedAtBuildTime reports whether an option makes the builder run the class's static
 // initializer, which then needs no hints.
@@ -161,6 +169,8 @@ func (j *judge) allows(a Access) bool {
 		return j.listsNestedClasses(a)
 	case RecordComponents:
 		return j.listsRecordComponents(a.Class)
+	case Array:
+		return j.createsArray(a.Class)
 	case Allocation:
 		return j.allocates(a.Class)
 	case Serialization:

@@ -20,7 +20,23 @@ func (r *Registry) resourceMatchers() []func(string) bool {
 	return matchers
 }
 
+// opensDirectory asks for little: that any file in it is there.
+func (j *judge) opensDirectory(name string) bool {
+	empty := true
+	for _, entry := range j.classes.path.Entries() {
+		for file := range entry.Files(name) {
+			if empty = false; j.opens(file) {
+				return true
+			}
+		}
+	}
+	return empty
+}
+
 func (j *judge) opens(name string) bool {
+	if strings.HasSuffix(name, "/") {
+		return j.opensDirectory(name)
+	}
 	name = path.Clean(name)
 	if _, found := j.classes.path.Find(name); !found {
 		return true

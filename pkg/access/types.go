@@ -58,6 +58,14 @@ func (j *judge) allocates(name string) bool {
 		j.classes.nearby(name, func(s survey) map[string]bool { return s.instantiated })
 }
 
+// createsArray holds if the array type is in the image for any reason. That can be told only for
+// arrays of the user's own classes.
+func (j *judge) createsArray(name string) bool {
+	file, found := j.classes.path.FindClass(Element(name))
+	return !found || !file.Entry.Own || j.classes.isAnnotation(file.Name) || j.any(j.types[name], atBuildTime, always) ||
+		j.any(j.serializable[name], atBuildTime, always) || j.implied().inSignatures[name] || j.classes.usesArray(name)
+}
+
 func isForLambdas(hint *aotv1.Hint) bool {
 	return hint.GetSerialization().GetLambdaCapturing() ||
 		hint.GetSerialization().GetType().GetLambda() != nil || hint.GetReflection().GetType().GetLambda() != nil

@@ -52,24 +52,28 @@ def _class_path_aspect_impl(target, ctx):
 
 class_path_aspect = aspect(implementation = _class_path_aspect_impl, attr_aspects = _EDGES)
 
-def class_path(ctx):
+def class_path(ctx, deps = None, base = None):
     """Returns what the `binary` and `deps` of an image put on its class path.
 
     Args:
       ctx: The context of a rule that applies class_path_aspect to both attributes.
+      deps: Libraries to take in place of both, and to put behind base.
+      base: An earlier result.
     """
-    binaries = [ctx.attr.binary] if ctx.attr.binary else []
-    infos = [target[ClassPathInfo] for target in binaries + ctx.attr.deps if ClassPathInfo in target]
+    binaries = [ctx.attr.binary] if not base and ctx.attr.binary else []
+    deps = deps or ctx.attr.deps
+    bases = [base] if base else []
+    infos = bases + [target[ClassPathInfo] for target in binaries + deps if ClassPathInfo in target]
     return struct(
         # Preorder is the order in which java_binary runs them.
         jars = depset(
-            transitive = [_binary_jars(binary) for binary in binaries] + [dep[JavaInfo].transitive_runtime_jars for dep in ctx.attr.deps],
+            transitive = [path.jars for path in bases] + [_binary_jars(binary) for binary in binaries] + [dep[JavaInfo].transitive_runtime_jars for dep in deps],
             order = "preorder",
         ),
         coordinates = depset(transitive = [info.coordinates for info in infos]),
         declarations = depset(transitive = [info.declarations for info in infos]),
         hint_files = depset(transitive = [info.hint_files for info in infos]),
-        main_class = ctx.attr.main_class or (infos[0].main_class if binaries else ""),
+        main_class = base.main_class if base else ctx.attr.main_class or (infos[0].main_class if binaries else ""),
         own_jars = depset(transitive = [info.own_jars for info in infos]),
         runfiles = ctx.runfiles().merge_all([info.runfiles for info in infos]),
     )

@@ -56,6 +56,7 @@ def merge(ctx, graalvm, path, framework_jars, options):
         inputs.extend(files)
     add_text(args, "--exclude-metadata", options.exclude_metadata)
     add_text(args, "--disable-fix", options.disabled_fixes)
+    add_text(args, "--suppress", options.suppress)
     if options.use_metadata_repository:
         repository = options.metadata_repository or ctx.file._metadata_repository
         inputs.append(repository)

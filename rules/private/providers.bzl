@@ -23,6 +23,7 @@ NativeImageInfo = provider(
         "framework_jars": "list of File: the output of the AOT steps, which precedes class_path.",
         "host_facts": "File: changes with the host's libc. None if the C toolchain is not the host's.",
         "image": "File: the executable or shared library.",
+        "inputs": "For the rules of this module alone.",
         "libraries": "File: the directory of JDK libraries that must stay beside the image. Often empty.",
         "link": "string: `dynamic`, `mostly_static` or `static`.",
         "main_class": "string: empty for a shared library without one.",
