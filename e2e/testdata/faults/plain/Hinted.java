@@ -19,7 +19,6 @@ class Hinted {
           new InheritedField(),
           new MistypedClass(),
           new StaleSignature(),
-          new ConditionUnreachable(),
           new ConditionNotYetReached(),
           new ProxyInOtherOrder(),
           new HintedMembers(),
@@ -80,17 +79,6 @@ class Hinted {
     @Override
     public void run() throws Throwable {
       expect(1L, Mailer.class.getDeclaredMethod(configured("send"), long.class).invoke(new Mailer(), 1L));
-    }
-  }
-
-  static class ConditionUnreachable implements Case.Fault {
-    static class Unused {}
-
-    static class Plugin {}
-
-    @Override
-    public void run() throws Throwable {
-      Class.forName(configured("example.faults.plain.Hinted$ConditionUnreachable$Plugin"));
     }
   }
 

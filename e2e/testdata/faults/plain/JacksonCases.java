@@ -146,8 +146,8 @@ class JacksonCases {
     }
   }
 
-  /** Only Person has a hint. */
-  static class NamingStrategy implements Case.Fault {
+  /** Person has a hint, and the metadata repository has the one for the strategy. */
+  static class NamingStrategy implements Case.Control {
     @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
     static class Person {
       public String firstName = "Ada";
