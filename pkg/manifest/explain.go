@@ -11,11 +11,19 @@ import (
 
 // Explanation is a manifest, or the part of it about one name, with every index resolved.
 type Explanation struct {
+	// Registered is false if nothing in force is about the name that was asked about.
+	Registered bool `json:"registered"`
+	// Answer says what the rest amounts to, where that is not plain.
+	Answer []string `json:"answer,omitempty"`
+	// Nearest is a registered name that may have been meant.
+	Nearest string `json:"nearest,omitempty"`
+
 	MainClass string `json:"mainClass,omitempty"`
 	GraalVM   string `json:"graalvm"`
 	// ClassPath lists the names of the entries that are asked about, in order.
 	ClassPath  []string     `json:"classPath,omitempty"`
 	Frameworks []Framework  `json:"frameworks,omitempty"`
+	Beans      []Bean       `json:"beans,omitempty"`
 	Hints      []Hint       `json:"hints"`
 	Options    []Option     `json:"options,omitempty"`
 	Repository []Match      `json:"repository,omitempty"`
@@ -67,6 +75,15 @@ type Framework struct {
 	PropertyKeys []string `json:"propertyKeys,omitempty"`
 }
 
+// Bean is an [aotv1.FrozenBean].
+type Bean struct {
+	// Name is a class, with "#" and the factory method if there is one.
+	Name     string `json:"name"`
+	Included bool   `json:"included"`
+	// Condition is such as "the profiles prod".
+	Condition string `json:"condition"`
+}
+
 // Match is an [aotv1.RepositoryMatch].
 type Match struct {
 	Artifact   string `json:"artifact"`
@@ -101,17 +118,30 @@ type Duplicates struct {
 	Shadowed []string `json:"shadowed"`
 }
 
-// IsEmpty reports whether the name that was asked about matched nothing.
-func (e *Explanation) IsEmpty() bool {
-	return len(e.ClassPath)+len(e.Hints)+len(e.Options)+len(e.Repository)+len(e.Fixes)+len(e.Hidden)+len(e.Duplicates) == 0
-}
-
 // Explain tells what m registers, who asked for it, and what was overridden. A name narrows that
-// to a class, a package, a resource, a bundle, a jar, an artifact, a fix, a label or a hint file.
-// m must come from [Merge] or [Load].
+// to a class, a member, a package, a resource, a bundle, a jar, an artifact, a fix, a label or a
+// hint file. m must come from [Merge] or [Load].
 func Explain(m *aotv1.Manifest, name string) *Explanation {
 	x := newExplainer(m, name)
-	e := &Explanation{MainClass: m.GetMainClass(), GraalVM: m.GetGraalvmVersion(), Hints: []Hint{}, Options: x.options()}
+	e := x.explain()
+	if name == "" {
+		return e
+	}
+	// A pattern such as ".*" selects a member's name too.
+	if !slices.ContainsFunc(e.Hints, func(hint Hint) bool { return !strings.HasPrefix(hint.Sort, "resource") || hint.spellsOut(name) }) && !x.namesSource(e) {
+		if member := explainMember(m, name); member != nil {
+			return member
+		}
+	}
+	if x.answer(e); !e.Registered {
+		e.Hidden = hiddenFiles(m, func(string, string) bool { return true })
+	}
+	return e
+}
+
+func (x *explainer) explain() *Explanation {
+	m := x.manifest
+	e := &Explanation{Registered: true, MainClass: m.GetMainClass(), GraalVM: m.GetGraalvmVersion(), Hints: []Hint{}}
 	// involved holds the sources of the hints shown, whose story is told too.
 	involved := map[string]bool{}
 	for _, hint := range m.GetHints() {
@@ -127,29 +157,65 @@ func Explain(m *aotv1.Manifest, name string) *Explanation {
 			e.Repository = append(e.Repository, Match{match.GetArtifact(), match.GetDirectory(), match.GetMatch(), match.GetDetail(), match.GetRequiredBy(), match.GetOverride()})
 		}
 	}
+	e.Options = x.options()
+	for _, option := range e.Options {
+		for _, origin := range option.Origins {
+			involved[origin.Source] = true
+		}
+	}
 	for _, fix := range m.GetFixes() {
 		if x.isSource(fix.GetId()) || involved[fix.GetId()] {
 			e.Fixes = append(e.Fixes, Fix{fix.GetId(), fix.GetArtifact(), fix.GetReason(), fix.GetLink(), fix.GetDisabled()})
 		}
 	}
 	for _, entry := range m.GetClassPath() {
-		asked := x.isSource(entry.GetName())
-		if asked {
+		if x.isSource(entry.GetName()) {
 			e.ClassPath = append(e.ClassPath, entry.GetName())
 		}
-		for _, file := range entry.GetHiddenFiles() {
-			if asked || x.isSource(file.GetDetail()) || involved[file.GetDetail()] {
-				e.Hidden = append(e.Hidden, Hidden{entry.GetName(), file.GetPath(), enumWord(file.GetReason().String()), file.GetDetail()})
-			}
-		}
 	}
+	e.Hidden = hiddenFiles(m, func(jar, cause string) bool { return x.isSource(jar) || x.isSource(cause) || involved[cause] })
 	for _, run := range m.GetFrameworkRuns() {
-		if name == "" {
+		if x.name == "" {
 			e.Frameworks = append(e.Frameworks, Framework{run.GetFramework(), run.GetVersion(), run.GetProfiles(), run.GetPropertyKeys()})
+		}
+		for _, bean := range run.GetFrozenBeans() {
+			if x.name == "" || x.isType(bean.GetClassName()) {
+				e.Beans = append(e.Beans, describeBean(bean))
+			}
 		}
 	}
 	e.Duplicates = x.duplicates()
 	return e
+}
+
+func hiddenFiles(m *aotv1.Manifest, wanted func(jar, cause string) bool) (files []Hidden) {
+	for _, entry := range m.GetClassPath() {
+		for _, file := range entry.GetHiddenFiles() {
+			if wanted(entry.GetName(), file.GetDetail()) {
+				files = append(files, Hidden{entry.GetName(), file.GetPath(), enumWord(file.GetReason().String()), file.GetDetail()})
+			}
+		}
+	}
+	return files
+}
+
+func describeBean(bean *aotv1.FrozenBean) Bean {
+	var causes []string
+	if profiles := bean.GetProfiles(); profiles != "" {
+		causes = append(causes, "the profiles "+profiles)
+	}
+	if keys := bean.GetPropertyKeys(); len(keys) > 0 {
+		causes = append(causes, "the properties "+strings.Join(keys, ", "))
+	}
+	return Bean{strings.TrimSuffix(bean.GetClassName()+"#"+bean.GetMethod(), "#"), bean.GetIncluded(), strings.Join(causes, " and ")}
+}
+
+// State is such as "left out by the profiles prod".
+func (b Bean) State() string {
+	if b.Included {
+		return "included by " + b.Condition
+	}
+	return "left out by " + b.Condition
 }
 
 // enumWord turns KIND_CLASS_PATH into class-path.

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,13 +16,24 @@ type explainer struct {
 	name     string
 	// typeName is name as a class or package, with dots for nesting too.
 	typeName string
+	// lacksPackage holds for "Order" and "Order.Line", and surelyClass for "shop.Order".
+	lacksPackage, surelyClass bool
 	// artifacts and sources hold what the name stands for if it is a jar or an artifact.
 	artifacts, sources map[string]bool
+	// exact leaves out arrays, nested classes and what is in a package.
+	exact bool
 }
+
+var (
+	startsAsClass = regexp.MustCompile(`^\p{Lu}`)
+	endsAsClass   = regexp.MustCompile(`^[^/]+\.\p{Lu}[^./]*\p{Ll}[^./]*$`)
+)
 
 func newExplainer(m *aotv1.Manifest, name string) *explainer {
 	x := &explainer{manifest: m, name: name, artifacts: map[string]bool{}, sources: map[string]bool{name: true}}
-	x.typeName = dotted(strings.TrimSuffix(strings.TrimRight(metadata.TypeName(name), "*"), "."))
+	x.typeName = dotted(strings.TrimSuffix(strings.TrimRight(metadata.TypeName(strings.ReplaceAll(name, "/", ".")), "*"), "."))
+	x.lacksPackage = !strings.Contains(x.typeName, ".") || startsAsClass.MatchString(x.typeName)
+	x.surelyClass = endsAsClass.MatchString(name)
 
 	coordinates := map[string]string{}
 	for _, entry := range m.GetClassPath() {
@@ -59,16 +71,42 @@ func (x *explainer) fromSource(origins ...uint32) bool {
 }
 
 func (x *explainer) isArtifact(coordinates string) bool {
-	return x.name == "" || x.artifacts[coordinates] || strings.Contains(x.name, ":") && strings.HasPrefix(coordinates+":", x.name+":")
+	_, withoutGroup, _ := strings.Cut(coordinates, ":")
+	return x.name == "" || x.artifacts[coordinates] || strings.HasPrefix(withoutGroup+":", x.name+":") ||
+		strings.Contains(x.name, ":") && strings.HasPrefix(coordinates+":", x.name+":")
 }
 
-// isType holds for the class asked about, by its full or simple name, for its arrays and nested
-// classes, and for the classes below a package.
+// isClass holds for the class asked about, with or without its package.
+func (x *explainer) isClass(class string) bool {
+	return dotted(class) == x.typeName || x.lacksPackage && strings.HasSuffix(dotted(class), "."+x.typeName)
+}
+
+// isWithin holds if what is asked about is in that package.
+func (x *explainer) isWithin(pkg string) bool {
+	return strings.HasPrefix(x.typeName, pkg+".") && !strings.Contains(x.name, "/")
+}
+
+// isType holds for the class asked about, for its arrays and nested classes, and for the classes
+// below a package.
 func (x *explainer) isType(class string) bool {
-	class = dotted(class)
 	element := strings.TrimRight(class, "[]")
-	return class == x.typeName || strings.HasPrefix(element+".", x.typeName+".") ||
-		!strings.Contains(x.typeName, ".") && strings.HasSuffix(element, "."+x.typeName)
+	return x.isClass(class) || !x.exact && (x.isClass(element) || strings.HasPrefix(dotted(element), x.typeName+"."))
+}
+
+// bundleFile is what follows a bundle's name in that of its file.
+var bundleFile = regexp.MustCompile(`^(_[a-z]{2,3}(_\w+)?)?\.properties$`)
+
+// selects holds for a glob, pattern or bundle that covers the resource asked about.
+func (x *explainer) selects(hint *aotv1.Hint) bool {
+	if bundle := hint.GetBundle(); bundle != nil {
+		ending, found := strings.CutPrefix(strings.TrimPrefix(x.name, "/"), strings.ReplaceAll(bundle.GetName(), ".", "/"))
+		return found && bundleFile.MatchString(ending)
+	}
+	if glob := hint.GetGlob().GetGlob(); glob != "" && !strings.ContainsAny(glob, `*\`) { // Most are, and need no expression.
+		return strings.Trim(glob, "/") == strings.Trim(x.name, "/")
+	}
+	// A pattern such as ".*" must not pass for a hint for a class.
+	return (hint.GetGlob() != nil || hint.GetPattern() != nil) && !x.surelyClass && metadata.MatchesResource(hint, x.name)
 }
 
 func (x *explainer) isAbout(hint *aotv1.Hint) bool {
@@ -83,13 +121,13 @@ func (x *explainer) isAbout(hint *aotv1.Hint) bool {
 		[]string{typ.GetName(), typ.GetLambda().GetDeclaringClass(), hint.GetBundle().GetName(), hint.GetPredefinedClass().GetNameInfo()},
 		typ.GetProxy().GetNames(), hint.GetProxy().GetNames(), hint.GetBundle().GetClassNames().GetNames())
 	return slices.ContainsFunc(names, func(name string) bool { return name != "" && x.isType(name) }) ||
-		metadata.MatchesResource(hint, x.name)
+		x.selects(hint)
 }
 
 // isAboutArgument also holds for the initialization of a package that the class is in.
 func (x *explainer) isAboutArgument(word string) bool {
 	return slices.ContainsFunc(metadata.Features(word), x.isType) ||
 		slices.ContainsFunc(metadata.Initializations(word), func(initialization *aotv1.ClassInitialization) bool {
-			return x.isType(initialization.GetName()) || strings.HasPrefix(x.name, initialization.GetName()+".")
+			return x.isType(initialization.GetName()) || x.isWithin(initialization.GetName())
 		})
 }

@@ -23,7 +23,8 @@ var sizeArguments = []string{
 
 var (
 	// sizesFailed finds a builder that lacks those options, or that failed in their code.
-	sizesFailed = regexp.MustCompile(`(?m)^Error: .*Dashboard|\bat \S*com\.oracle\.svm\.hosted\.dashboard\.`)
+	sizesFailed  = regexp.MustCompile(`(?m)^Error: .*Dashboard|\bat \S*com\.oracle\.svm\.hosted\.dashboard\.`)
+	hiddenSuffix = regexp.MustCompile(`\..*;`)
 	// byteArrayUse is a row of the ten largest types, the only place that tells byte arrays apart.
 	byteArrayUse = regexp.MustCompile(`(\d{1,4}[.,]\d\d)([kMG])B byte\[\] for (code metadata|reflection metadata|java\.lang\.String|graph encodings)`)
 )
@@ -121,9 +122,10 @@ func declaringClass(method string) string {
 	return name[:max(0, strings.LastIndexByte(name, '.'))]
 }
 
-// typeName takes a descriptor such as "[La/B;".
+// typeName takes a descriptor such as "[La/B;", or "La/B.0x1f;" for a hidden class.
 func typeName(descriptor string) string {
-	return strings.TrimSuffix(metadata.TypeName("["+strings.ReplaceAll(descriptor, "/", ".")), "[]")
+	plain := strings.ReplaceAll(hiddenSuffix.ReplaceAllString(descriptor, ";"), "/", ".")
+	return strings.TrimSuffix(metadata.TypeName("["+plain), "[]")
 }
 
 func byteArrayUses(output string, major int) map[string]report.Bytes {

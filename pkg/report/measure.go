@@ -20,7 +20,7 @@ type Figures struct {
 	// CodeArea and Heap are parts of the file, and Resources is a part of Heap.
 	CodeArea, Heap, Resources Bytes
 	// Code holds the compiled methods of each class, and Objects the heap's objects of each type.
-	// The keys are such as "a.B$C" and "byte[]".
+	// The keys are such as "a.B$C", "byte[]" and, for a hidden class, "a.B/0x1f".
 	Code, Objects map[string]Bytes
 	// ByteArrays divides those among Objects by their use, such as "code metadata".
 	ByteArrays map[string]Bytes
@@ -37,8 +37,8 @@ var (
 	graalVMPackage = regexp.MustCompile(`^(com\.oracle\.(svm|graal|objectfile)|org\.graalvm|jdk\.graal|jdk\.vm\.ci)\.`)
 	jdkPackage     = regexp.MustCompile(`^(javax?|jdk|(com\.)?sun|apple|netscape|org\.(ietf|jcp|w3c|xml))\.`)
 	// These endings differ from one build to the next.
-	generatedSuffix = regexp.MustCompile(`(\$\$Lambda.*|[./]0x[0-9a-f]+)$`)
-	proxyClass      = regexp.MustCompile(`(^|\.)\$Proxy[^.]*$`)
+	generatedSuffix = regexp.MustCompile(`(\$\$Lambda|/).*`)
+	proxyClass      = regexp.MustCompile(`(^|\.)\$Proxy\d*$`)
 )
 
 // Measure divides the file image among the entries of the class path that it was built from, which

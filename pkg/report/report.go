@@ -90,15 +90,15 @@ type Sizes struct {
 
 func (s Sizes) columns() []Bytes { return []Bytes{s.Code, s.Heap, s.Resources, s.Other} }
 
-// plus derives Size, so that no caller has to.
-func (s Sizes) plus(t Sizes) Sizes {
+// Plus adds the four kinds of bytes, and derives Size from them.
+func (s Sizes) Plus(t Sizes) Sizes {
 	sum := Sizes{Code: s.Code + t.Code, Heap: s.Heap + t.Heap, Resources: s.Resources + t.Resources, Other: s.Other + t.Other}
 	sum.Size = sum.Code + sum.Heap + sum.Resources + sum.Other
 	return sum
 }
 
 func (s Sizes) minus(t Sizes) Sizes {
-	return s.plus(Sizes{Code: -t.Code, Heap: -t.Heap, Resources: -t.Resources, Other: -t.Other})
+	return s.Plus(Sizes{Code: -t.Code, Heap: -t.Heap, Resources: -t.Resources, Other: -t.Other})
 }
 
 // Seconds is the builder's whole time.
@@ -161,7 +161,7 @@ func Load(path string) (*Report, error) {
 		return nil, fault
 	}
 	var r Report
-	if unparsed, ok := errors.AsType[*diag.Error](jsonfile.Decode(content, &r, fault.ID, fault.Position)); ok {
+	if unparsed, ok := errors.AsType[*diag.Error](jsonfile.Decode(content, &r, "not-a-report", fault.Position)); ok {
 		unparsed.Message, unparsed.Fix = "not a report: "+unparsed.Message, fault.Fix
 		return nil, unparsed
 	}
@@ -169,7 +169,7 @@ func Load(path string) (*Report, error) {
 	case r.Format > format:
 		fault.Message, fault.Fix = fmt.Sprintf("a report of format %d, from a later release", r.Format), "update aot"
 	case r.Format < 1:
-		fault.Message = "not a report: it has no reportFormat"
+		fault.ID, fault.Message = "not-a-report", "not a report: it has no reportFormat"
 	case flaw != "":
 		fault.Message, fault.Fix = "a damaged report: "+flaw, ""
 	default:
@@ -183,7 +183,7 @@ func (p *Part) flaw(levels int) string {
 	switch {
 	case p == nil:
 		return "a part is null"
-	case slices.ContainsFunc(p.columns(), func(size Bytes) bool { return size < 0 || size > maxBytes }) || p.Sizes != p.plus(Sizes{}):
+	case slices.ContainsFunc(p.columns(), func(size Bytes) bool { return size < 0 || size > maxBytes }) || p.Sizes != p.Plus(Sizes{}):
 		return fmt.Sprintf("the sizes of %q do not add up", p.Name)
 	case len(p.Parts) == 0:
 		return ""
@@ -195,7 +195,7 @@ func (p *Part) flaw(levels int) string {
 		if flaw := part.flaw(levels - 1); flaw != "" {
 			return flaw
 		}
-		sum = sum.plus(part.Sizes)
+		sum = sum.Plus(part.Sizes)
 	}
 	if sum != p.Sizes {
 		return fmt.Sprintf("the parts of %q do not add up to it", p.Name)

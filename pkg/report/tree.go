@@ -25,7 +25,7 @@ func (t *tree) add(sizes Sizes, top Part, names ...string) {
 		t.index = map[branch]*Part{}
 	}
 	part := &t.root
-	part.Sizes = part.plus(sizes)
+	part.Sizes = part.Plus(sizes)
 	for level, name := range append([]string{top.Name}, names...) {
 		key := branch{part, name}
 		if part = t.index[key]; part == nil {
@@ -35,7 +35,7 @@ func (t *tree) add(sizes Sizes, top Part, names ...string) {
 			}
 			t.index[key], key.parent.Parts = part, append(key.parent.Parts, part)
 		}
-		part.Sizes = part.plus(sizes)
+		part.Sizes = part.Plus(sizes)
 	}
 }
 

@@ -1,52 +1,112 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/executable"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
+	"github.com/rules-aot/rules_aot/pkg/report"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 func newDiffCommand() *cobra.Command {
-	var output format
+	var (
+		output format
+		top    rowLimit
+	)
 	cmd := &cobra.Command{
-		Use:     "diff A B",
-		Short:   "Tell which sections of two Linux executables differ, and by how much",
-		Example: "  aot diff first/server second/server",
+		Use:   "diff A B",
+		Short: "Tell what changed between two manifests, two reports or two Linux executables",
+		Long: "Tell what changed between two manifests, two reports or two Linux executables.\n\n" +
+			"Exits with 1 if anything did.",
+		Example: "  aot diff old.pb bazel-bin/server.manifest.pb\n  aot diff old.json bazel-bin/server.report\n  aot diff first/server second/server",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := executable.Compare(cmd.Context(), args[0], args[1])
-			if err != nil {
+			a, errA := openOperand(args[0])
+			b, errB := openOperand(args[1])
+			if err := errors.Join(errA, errB); err != nil {
 				return err
 			}
+			result, text, err := a.compare(cmd.Context(), b, top)
 			switch {
+			case err != nil:
 			case output.isJSON():
 				err = printJSON(cmd.OutOrStdout(), result)
-			case result.Equal:
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s and %s are identical: %d bytes\n", args[0], args[1], result.SizeA)
+			case text == "":
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s and %s %s\n", a.path, b.path, sameness(result))
 			default:
-				err = printSections(cmd.OutOrStdout(), args[0], args[1], result)
+				_, err = io.WriteString(cmd.OutOrStdout(), text)
 			}
-			if err == nil && !result.Equal {
+			if err == nil && text != "" {
 				return errReported
 			}
 			return err
 		},
 	}
 	output.register(cmd)
+	top.register(cmd)
 	return cmd
 }
 
-func printSections(w io.Writer, a, b string, result *executable.Comparison) error {
-	fmt.Fprintf(w, "A: %s, %d bytes\nB: %s, %d bytes\n\n", a, result.SizeA, b, result.SizeB)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "Section\tSize in A\tSize in B\tBytes that differ\tFirst at")
-	for _, section := range result.Sections {
-		share := 100 * float64(section.Bytes) / float64(max(section.SizeA, section.SizeB))
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d (%.1f%%)\t%#x\n", section.Name, section.SizeA, section.SizeB, section.Bytes, share, section.First)
+// operand is a file to compare. An executable has neither manifest nor report.
+type operand struct {
+	path, kind string
+	manifest   *aotv1.Manifest
+	report     *report.Report
+}
+
+// openOperand goes by content, since none of the three kinds has a fixed name.
+func openOperand(path string) (o operand, err error) {
+	o.path = path
+	isA := func(kind string, failure error, otherKind ...string) bool {
+		o.kind, err = kind, failure
+		fault, _ := errors.AsType[*diag.Error](failure)
+		return fault == nil || !slices.Contains(otherKind, fault.ID)
 	}
-	return table.Flush()
+	if _, failure := executable.Sections(path); isA("an executable", failure, "not-elf", "unreadable-file") {
+		return o, err
+	}
+	if o.manifest, err = manifest.Load(path); isA("a manifest", err, "damaged-manifest", "unreadable-file") {
+		return o, err
+	}
+	if o.report, err = report.Load(path); isA("a report", err, "not-a-report") {
+		return o, err
+	}
+	return o, &diag.Error{ID: "not-comparable", Position: diag.Position{Source: path}, Message: "not a manifest, a report or a Linux executable, or damaged"}
+}
+
+// compare returns the result for JSON, and as text, which is empty if nothing changed.
+func (o operand) compare(ctx context.Context, b operand, top rowLimit) (result any, text string, err error) {
+	switch {
+	case o.kind != b.kind:
+		return nil, "", &diag.Error{ID: "not-comparable", Message: fmt.Sprintf("%s is %s, and %s is %s", o.path, o.kind, b.path, b.kind)}
+	case o.manifest != nil:
+		difference := manifest.Diff(o.manifest, b.manifest)
+		return difference, differenceText(difference, top), nil
+	case o.report != nil:
+		comparison := report.Compare(o.report, b.report)
+		return comparison, growthText(comparison, top), nil
+	}
+	comparison, err := executable.Compare(ctx, o.path, b.path)
+	if err != nil {
+		return nil, "", err
+	}
+	return comparison, sectionsText(o.path, b.path, comparison), nil
+}
+
+func sameness(result any) string {
+	switch result := result.(type) {
+	case *executable.Comparison:
+		return fmt.Sprintf("are identical: %d bytes", result.SizeA)
+	case *report.Comparison:
+		return "have the same sizes: " + result.A.Size.String()
+	}
+	return "have the same artifacts, hints and options"
 }

@@ -20,8 +20,8 @@ func newExplainCommand() *cobra.Command {
 		Use:   "explain MANIFEST [NAME]",
 		Short: "Tell what a manifest registers, who asked for it, and what was overridden",
 		Long: "Tell what a manifest registers, who asked for it, and what was overridden.\n\n" +
-			"NAME is a class, package, resource, bundle, jar, GROUP:ARTIFACT, fix, label or hint file.",
-		Example: "  aot explain app.pb\n  aot explain app.pb com.example.Order\n  aot explain app.pb io.netty:netty-common",
+			"NAME is a class, CLASS#MEMBER, package, resource, bundle, jar, GROUP:ARTIFACT, fix, label or hint file.",
+		Example: "  aot explain app.pb\n  aot explain app.pb com.example.Order\n  aot explain app.pb 'Order#total'\n  aot explain app.pb io.netty:netty-common",
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			m, err := manifest.Load(args[0])
@@ -35,14 +35,27 @@ func newExplainCommand() *cobra.Command {
 			} else {
 				_, err = io.WriteString(cmd.OutOrStdout(), explanationText(explanation, name == ""))
 			}
-			if err == nil && name != "" && explanation.IsEmpty() {
-				return &diag.Error{ID: "not-registered", Position: diag.Position{Source: args[0]}, Message: fmt.Sprintf("nothing is registered for %q", name)}
+			if err == nil && !explanation.Registered {
+				return notRegistered(args[0], name, explanation.Nearest)
 			}
 			return err
 		},
 	}
 	output.register(cmd)
 	return cmd
+}
+
+func notRegistered(source, name, nearest string) error {
+	fault := &diag.Error{
+		ID:       "not-registered",
+		Position: diag.Position{Source: source},
+		Message:  fmt.Sprintf("%q is not registered", name),
+		Fix:      "if the program reaches it by reflection or as a resource, add a hint; aot verify prints the missing ones",
+	}
+	if nearest != "" {
+		fault.Fix = "did you mean " + nearest + "?\nOtherwise, " + fault.Fix
+	}
+	return fault
 }
 
 // page is text in sections, each with a heading above its first line.
@@ -64,6 +77,12 @@ func (p *page) linef(heading, format string, args ...any) {
 
 func explanationText(e *manifest.Explanation, summary bool) string {
 	var p page
+	for _, sentence := range e.Answer {
+		p.linef("Answer", "%s", sentence)
+	}
+	if e.Registered && e.Nearest != "" {
+		p.linef("Answer", "Did you mean %s?", e.Nearest)
+	}
 	if summary {
 		p.summary(e)
 	} else {
@@ -71,6 +90,9 @@ func explanationText(e *manifest.Explanation, summary bool) string {
 			p.linef("Class path", "%s", name)
 		}
 		p.hints(e.Hints)
+	}
+	for _, bean := range e.Beans {
+		p.linef("Beans fixed at build time", "%s: %s", bean.Name, bean.State())
 	}
 	var previous []manifest.Origin
 	for _, option := range e.Options {
@@ -93,7 +115,11 @@ func explanationText(e *manifest.Explanation, summary bool) string {
 		p.linef(heading, "  %s%s", fix.Reason, prefixed(" ", fix.Link))
 	}
 	for _, hidden := range e.Hidden {
-		p.linef("Hidden files", "%s (%s: %s)", diag.Position{Source: hidden.Source, Entry: hidden.Entry}, hidden.Reason, hidden.Detail)
+		heading := "Hidden files"
+		if !e.Registered {
+			heading += ", which may have had a hint for it"
+		}
+		p.linef(heading, "%s (%s: %s)", diag.Position{Source: hidden.Source, Entry: hidden.Entry}, hidden.Reason, hidden.Detail)
 	}
 	for _, duplicates := range e.Duplicates {
 		p.linef("Duplicate classes", "%s shadows %s: %s", duplicates.Used, strings.Join(duplicates.Shadowed, ", "), manifest.Abridge(duplicates.Classes))
