@@ -6,6 +6,7 @@ load(":c_probes.bzl", "CProbesInfo")
 load(":c_toolchain.bzl", "C_TOOLCHAIN_ATTRS", "c_toolchain")
 load(":class_path.bzl", "add_class_path")
 load(":outputs.bzl", "declare_outputs")
+load(":report.bzl", "REPORT_ATTRS", "admit")
 load(":sizes.bzl", "SIZES", "memory_mb")
 load(":tool.bzl", "BUILDER_TOOLCHAINS", "COMPILE_GROUP", "add_builder", "add_text", "expand", "find_graalvm", "tool_args")
 load(":zlib.bzl", "ZLIB_TOOLCHAIN", "zlib_archive")
@@ -16,7 +17,7 @@ COMPILE_EXEC_GROUPS = {
     COMPILE_GROUP: exec_group(toolchains = BUILDER_TOOLCHAINS + [config_common.toolchain_type(ZLIB_TOOLCHAIN, mandatory = False)]),
 }
 
-COMPILE_ATTRS = C_TOOLCHAIN_ATTRS | {
+COMPILE_ATTRS = C_TOOLCHAIN_ATTRS | REPORT_ATTRS | {
     "allow_fallback": attr.bool(doc = "Must be False: no fallback image is ever built."),
     "coverage": attr.bool(doc = "Must be False: the supported GraalVM versions have no coverage tool."),
     "data": attr.label_list(doc = "Files for run time, or for `extra_args`.", allow_files = True),
@@ -83,7 +84,7 @@ def _add_target_files(ctx, args, graalvm, toolchains):
     return depset(files + probes.files, transitive = [graalvm.target.files])
 
 def compile(ctx, inputs, options):
-    """Declares the action.
+    """Declares the action, and the size check after it.
 
     Args:
       ctx: The context of a rule with COMPILE_ATTRS and COMPILE_EXEC_GROUPS.
@@ -100,6 +101,8 @@ def compile(ctx, inputs, options):
     size = options.builder_size or ctx.attr._builder_size[BuildSettingInfo].value
     c = c_toolchain(ctx, toolchains, graalvm.os, debug)
     outputs = declare_outputs(ctx, graalvm.os)
+    unchecked = ctx.actions.declare_file(outputs["out"].basename + ".unchecked", sibling = outputs["out"])
+    written = outputs | {"out": unchecked}
     extra_args = [expand(ctx, "extra_args", arg) for arg in options.extra_args]
 
     # The rest of data is for run time, and a change in it must not cost a compile.
@@ -113,7 +116,8 @@ def compile(ctx, inputs, options):
     _add_options(ctx, args, options, debug)
     args.add(memory_mb(size), format = "--memory=%s")
     args.add_all(named_data, format_each = "--file=%s", expand_directories = False)
-    for flag, file in outputs.items():
+    add_text(args, "--final-name", outputs["out"].basename)
+    for flag, file in written.items():
         args.add_all([file], format_each = "--" + flag + "=%s", expand_directories = False)
     args.add("--")
     add_text(args, None, [arg for arg in extra_args if arg])
@@ -126,7 +130,7 @@ def compile(ctx, inputs, options):
             transitive = [inputs.path.jars, c.files, target_files],
         ),
         tools = graalvm.files,
-        outputs = outputs.values(),
+        outputs = written.values(),
         env = c.env,
         execution_requirements = {"block-network": ""},
         exec_group = COMPILE_GROUP,
@@ -134,4 +138,5 @@ def compile(ctx, inputs, options):
         mnemonic = "NativeImageCompile",
         progress_message = "Compiling native image %{label}",
     )
+    admit(ctx, unchecked, outputs)
     return struct(c = c, cpu = (graalvm.target or graalvm).cpu, link = options.link or "dynamic", os = graalvm.os, outputs = outputs)

@@ -4,6 +4,7 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":class_path.bzl", "data_runfiles")
 load(":providers.bzl", "NativeImageInfo")
+load(":report.bzl", "report_page")
 load(":tool.bzl", "expand")
 
 visibility("//rules/...")
@@ -83,6 +84,7 @@ def image_providers(ctx, inputs, compiled):
             framework_jars = inputs.framework_jars,
             host_facts = c.host_facts,
             image = outputs["out"],
+            inputs = inputs,
             libraries = outputs["libraries"],
             link = compiled.link,
             main_class = inputs.path.main_class,
@@ -94,12 +96,14 @@ def image_providers(ctx, inputs, compiled):
             sysroot = c.toolchain.sysroot or "",
         ),
         OutputGroupInfo(
+            _validation = [inputs.findings],
+            check = [inputs.findings],
             debug_info = [outputs["debug-info"]],
             framework_jars = inputs.framework_jars,
             headers = [outputs["headers"]],
             libraries = [outputs["libraries"]],
             manifest = [inputs.manifest],
-            report = [outputs["report"], outputs["log"]],
+            report = [report_page(ctx, outputs["report"]), outputs["report"], outputs["log"]],
             sbom = [inputs.sbom],
         ),
         RunEnvironmentInfo({name: expand(ctx, "env", value) for name, value in ctx.attr.env.items()}),
