@@ -95,20 +95,18 @@ func TestImageFailures(t *testing.T) {
 	w := imageWorkspace(t, "failures")
 	for target, parts := range map[string][]string{
 		"heap_object":   {"[object-in-image-heap]", `add "Holder" to initialize_at_run_time`, `add "Held" to initialize_at_build_time`},
-		"no_main":       {"[main-method-missing]", "set main_class"},
 		"wrong_main":    {"[main-class-missing]", "Missing", "add the class's library to deps"},
 		"link_error":    {"[link-failed]", "-lno_such_library", "extra_args"},
 		"mistyped":      {"--no-such-option", "extra_args"},
 		"out_of_memory": {"[builder-out-of-memory]", "4096 MB", "set builder_size"},
 	} {
-		messages := w.fail("build", "--noshow_progress", "//:"+target)
+		// The checks would find some of these before the builder does.
+		messages := w.fail("build", "--noshow_progress", "--norun_validations", "//:"+target)
 		wantContains(t, messages, parts...)
 		if lines := strings.Count(messages[strings.Index(messages, "ERROR:"):], "\n"); lines > 25 {
 			t.Errorf("%s: %d lines are too many:\n%s", target, lines, messages)
 		}
-		if target != "no_main" { // That one is found before the builder starts.
-			wantContains(t, messages, "full log: bazel-out/k8-fastbuild/bin/"+target+".log")
-			wantContains(t, w.read("bazel-bin/"+target+".log"), "native-image \\\n")
-		}
+		wantContains(t, messages, "full log: bazel-out/k8-fastbuild/bin/"+target+".log")
+		wantContains(t, w.read("bazel-bin/"+target+".log"), "native-image \\\n")
 	}
 }

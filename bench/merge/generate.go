@@ -58,7 +58,7 @@ func writeJar(path string, index int) error {
 			return err
 		}
 	}
-	// Merging lists classes and never reads them, so their content does not matter.
+	// Merging lists classes, and checking reads a few from each jar, so their content matters little.
 	for i := range classesPerJar {
 		header := &zip.FileHeader{Name: fmt.Sprintf("org/example/%s/part%d/GeneratedClass%d.class", name, i%10, i)}
 		if _, err := jar.CreateRaw(header); err != nil {

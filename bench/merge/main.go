@@ -1,8 +1,9 @@
 //go:build unix
 
 // Command merge measures `aot merge` as a whole process, on a given class path and on generated jars.
+// With -check it measures `aot check` on the merged manifest instead.
 //
-//	go -C bench run ./merge [-jars 1000,10000] [-classpath CP] [-repository ZIP]
+//	go -C bench run ./merge [-check] [-jars 1000,10000] [-classpath CP] [-repository ZIP]
 package main
 
 import (
@@ -23,6 +24,7 @@ import (
 
 var (
 	aot        = flag.String("aot", "", "the aot `command` to measure (default: built from this checkout)")
+	check      = flag.Bool("check", false, "measure aot check, as Bazel's validation action runs it")
 	classPath  = flag.String("classpath", "", "a class `path` to measure, as aot merge takes it")
 	repository = flag.String("repository", "", "the metadata repository's `zip`, used for every case")
 	jars       = flag.String("jars", "1000,10000", "the `numbers` of generated jars to measure")
@@ -82,6 +84,12 @@ func measure(table *tabwriter.Writer, name, classPath, scratch string) error {
 	args := []string{"merge", "--classpath", classPath, "--out", out}
 	if *repository != "" {
 		args = append(args, "--repository", *repository)
+	}
+	if *check {
+		if output, err := exec.Command(*aot, args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", name, err, output)
+		}
+		args = []string{"check", "--classpath", classPath, "--manifest", out}
 	}
 	var (
 		walls, cpus []time.Duration

@@ -251,3 +251,10 @@ func TestMergeStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestSuppressedHintKeepsTheRestOfItsDeclaration(t *testing.T) {
+	request := manifest.Request{Declarations: declaration(t, `{"label":"//:app","reflection":["a.Gone","java.util.Date"]}`)}
+	mergeFails(t, request, "a.Gone")
+	request.Suppressions = []string{"hint-matches-nothing:a.Gone"}
+	equal(t, []string{"java.util.Date <- declaration //:app"}, listing(merge(t, request).Manifest, "java.util.Date"))
+}

@@ -15,6 +15,7 @@ CompileInputsInfo = provider(
         "findings": "File: from check.",
         "framework_jars": "list of File: from process.",
         "manifest": "File: from merge.",
+        "options": "struct: from settings.",
         "path": "struct: from class_path.",
         "sbom": "File: the class path as CycloneDX.",
     },
@@ -65,6 +66,7 @@ def compile_inputs(ctx, name, graalvm, options):
         findings = check(ctx, graalvm, path, framework_jars, manifest, options),
         framework_jars = framework_jars,
         manifest = manifest,
+        options = options,
         path = path,
         sbom = _sbom(ctx, name, manifest),
     )

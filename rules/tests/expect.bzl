@@ -5,6 +5,7 @@ load("//rules:defs.bzl", "native_image")
 load("//rules:providers.bzl", "NativeImageInfo")
 
 _MNEMONICS = {
+    "NativeImageCheck": "check",
     "NativeImageCompile": "compile",
     "NativeImageDubbo": "dubbo",
     "NativeImageMerge": "merge",
@@ -28,7 +29,7 @@ def _facts(env):
             facts.append("declares " + action.content)
     facts += ["runfile " + file.basename for file in target[DefaultInfo].default_runfiles.files.to_list()]
     facts += ["run env %s=%s" % item for item in target[RunEnvironmentInfo].environment.items()]
-    for group in ["debug_info", "headers", "libraries", "manifest", "report", "sbom"]:
+    for group in ["_validation", "check", "debug_info", "headers", "libraries", "manifest", "report", "sbom"]:
         facts += ["group %s %s" % (group, file.basename) for file in target[OutputGroupInfo][group].to_list()]
     return facts
 

@@ -1,0 +1,9 @@
+package shop;
+
+public class App {
+  static class Order {
+    int total;
+  }
+
+  public static void main(String[] args) {}
+}
