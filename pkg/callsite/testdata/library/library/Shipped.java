@@ -1,0 +1,6 @@
+package library;
+
+/** A data class from a prebuilt jar. */
+public class Shipped {
+  public String name = "shipped";
+}
