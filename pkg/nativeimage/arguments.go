@@ -163,13 +163,14 @@ func (r Request) memoryMB() int { return cmp.Or(r.Options.MemoryMB, DefaultMemor
 
 // imageName is the image's file name without the extension that the builder adds.
 func (r Request) imageName() string {
-	return strings.TrimSuffix(cmp.Or(r.Outputs.Name, filepath.Base(r.Outputs.Image)), r.imageExtension())
+	return strings.TrimSuffix(cmp.Or(r.Outputs.Name, filepath.Base(r.Outputs.Image)), r.ImageExtension())
 }
 
 // imageFile is what the builder calls the file.
-func (r Request) imageFile() string { return r.imageName() + r.imageExtension() }
+func (r Request) imageFile() string { return r.imageName() + r.ImageExtension() }
 
-func (r Request) imageExtension() string {
+// ImageExtension is what the builder adds to an image's name, such as ".so".
+func (r Request) ImageExtension() string {
 	if r.Options.SharedLibrary {
 		return map[string]string{"linux": ".so", "macos": ".dylib", "windows": ".dll"}[r.GraalVM.OS]
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
 	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
@@ -33,7 +34,7 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(r.checkClassPath(), r.checkProbes()); err != nil {
+	if err := errors.Join(manifest.CheckClassPath(r.Manifest, r.ClassPath), r.checkProbes()); err != nil {
 		return nil, err
 	}
 	var result Result

@@ -121,6 +121,3 @@ func withoutScratch(output, scratch string) string {
 	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }
-
-// ImageExtension is what the builder adds to an image's name, such as ".so".
-func (r Request) ImageExtension() string { return r.imageExtension() }

@@ -101,22 +101,3 @@ func reservedFaults(args []string) (faults []error) {
 	}
 	return faults
 }
-
-// checkClassPath refuses a class path that the manifest does not describe.
-func (r Request) checkClassPath() error {
-	var merged, given []string
-	for _, entry := range r.Manifest.GetClassPath() {
-		merged = append(merged, entry.GetName())
-	}
-	for _, entry := range r.ClassPath.Entries() {
-		given = append(given, entry.Name)
-	}
-	if slices.Equal(merged, given) {
-		return nil
-	}
-	return &diag.Error{
-		ID:      "class-path-changed",
-		Message: fmt.Sprintf("the manifest was merged from the class path %v, and this one is %v", merged, given),
-		Fix:     "give aot merge and aot compile the same class path",
-	}
-}
