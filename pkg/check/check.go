@@ -78,6 +78,11 @@ var checks = []func(*program, context.Context) ([]*Finding, error){
 	(*program).features,
 	(*program).fatalHints,
 	(*program).unmatchedHints,
+	(*program).frozenBeans,
+	(*program).agents,
+	(*program).unsupportedLibraries,
+	(*program).unsupportedCode,
+	(*program).signedJars,
 }
 
 // Run makes every check. Its error is about the request, not about the program.

@@ -20,11 +20,17 @@ func IDs() []string {
 		"framework-version",
 		"hint-matches-nothing",
 		"initialization-conflict",
+		"java-agent",
 		"main-class-missing",
 		"main-class-unusable",
 		"main-method-missing",
 		"no-repository",
 		"rejected-option",
+		"signed-jar",
+		"spring-profile",
+		"spring-property",
+		"spring-refresh-scope",
+		"unsupported-feature",
 	}
 }
 

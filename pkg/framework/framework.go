@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/internal/claim"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
@@ -71,12 +72,12 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if run == nil || err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "aot-process-")
+	scratch, err := claim.NewScratch(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	workspace, err := newWorkspace(ctx, request, run, scratch, inForce)
+	defer func() { err = errors.Join(err, scratch.Remove()) }()
+	workspace, err := newWorkspace(ctx, request, run, scratch.Dir, inForce)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func ClassPath(ctx context.Context, path *classpath.Path, scratch string) (strin
 	var files []string
 	for i, entry := range path.Entries() {
 		file, err := filepath.Abs(entry.Path)
-		if err == nil && (entry.Location != entry.Path || strings.Contains(file, separator)) {
+		if err == nil && (isPart(entry) || strings.Contains(file, separator)) {
 			name := strconv.Itoa(i) + "-" + strings.ReplaceAll(entry.Name, separator, "_")
 			if file, err = filepath.Abs(filepath.Join(scratch, name)); err == nil {
 				err = entry.Stage(ctx, file)
@@ -58,4 +58,9 @@ func ClassPath(ctx context.Context, path *classpath.Path, scratch string) (strin
 		files = append(files, file)
 	}
 	return strings.Join(files, separator), nil
+}
+
+// isPart reports whether an entry is less than the file that holds it.
+func isPart(entry *classpath.Entry) bool {
+	return entry.Location != entry.Path || entry.Attribute("Start-Class") != ""
 }

@@ -29,6 +29,7 @@ def process(ctx, graalvm, path, options, tests = None):
         tests = [output.class_jar for target in getattr(ctx.attr, "test_libraries", []) for output in target[JavaInfo].java_outputs]
     jars = []
     for framework in (["junit"] if tests else []) + _FRAMEWORKS:
+        title = "JUnit" if framework == "junit" else framework.capitalize()
         jar = ctx.actions.declare_file("{}.aot/{}-aot.jar".format(ctx.label.name, framework))
         args = tool_args(ctx)
         args.add(framework, format = "--framework=%s")
@@ -52,8 +53,8 @@ def process(ctx, graalvm, path, options, tests = None):
             execution_requirements = {"block-network": ""},
             resource_set = _resources,
             toolchain = GRAALVM_TOOLCHAIN,
-            mnemonic = "NativeImage" + framework.capitalize(),
-            progress_message = "Running the %s AOT step of %%{label}" % framework.capitalize(),
+            mnemonic = "NativeImage" + title,
+            progress_message = "Running the %s AOT step of %%{label}" % title,
         )
         jars.append(jar)
     return jars

@@ -177,6 +177,8 @@ func reflection(class string, access *aotv1.TypeAccess) *aotv1.Hint {
 	return &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Reflection{Reflection: access}}
 }
 
-func resource(file string) *aotv1.Hint {
-	return &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Glob{Glob: &aotv1.Glob{Glob: metadata.EscapeGlob(file)}}}
+func resource(file string) *aotv1.Hint { return resources(metadata.EscapeGlob(file)) }
+
+func resources(glob string) *aotv1.Hint {
+	return &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Glob{Glob: &aotv1.Glob{Glob: glob}}}
 }

@@ -158,10 +158,10 @@ func TestSettings(t *testing.T) {
 	nested := func(descriptor string) members {
 		return members{{Name: "f", Descriptor: descriptor, Annotations: annotated(group+".config.support.Nested", nil)}}
 	}
-	result := mustDerive(t, classes("a.Main"), classes(group+".config.AbstractConfig", group+".config.OtherConfig").With(
+	result := mustDerive(t, classes("a.Main"), classes(group+".config.AbstractConfig", group+".config.OtherConfig", group+".config.ArgumentConfig").With(
 		class{Name: group + ".config.ProtocolConfig", Super: group + ".config.AbstractConfig", Fields: nested("Ln/Triple;")},
 		class{Name: "n.Triple", Fields: nested("Ln/Rest;")}, class{Name: "n.Rest", Fields: nested("Ln/Triple;")}))
-	assertHints(t, result, "settings", "", versionFile, "~.config.AbstractConfig", "~.config.ProtocolConfig", "n.Triple", "n.Rest")
+	assertHints(t, result, "settings", "", versionFiles, "~.config.ArgumentConfig", "~.config.AbstractConfig", "~.config.ProtocolConfig", "n.Triple", "n.Rest")
 }
 
 func TestDamagedClassIsNamed(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
-// versionFile is where Dubbo reads the release that it announces to its peers.
-const versionFile = "META-INF/dubbo-versions/dubbo-common"
+// versionFiles are where Dubbo reads its artifacts, and the release that it announces to its peers.
+const versionFiles = "META-INF/dubbo-versions/*"
 
 // settingsHints keeps Dubbo from silently ignoring settings. It merges configuration classes field by
 // field, and finds groups such as dubbo.protocol.triple by the @Nested on a field.
@@ -22,7 +22,11 @@ func (s *scanner) settingsHints() []*aotv1.Hint {
 			}
 		}
 	}
-	hints := []*aotv1.Hint{resource(versionFile)}
+	hints := []*aotv1.Hint{resources(versionFiles)}
+	// It is no AbstractConfig, but is filled from @Argument in the same way.
+	if argument := group + ".config.ArgumentConfig"; s.has(argument) {
+		hints = append(hints, reflection(argument, &aotv1.TypeAccess{AllPublicMethods: new(true), AllDeclaredFields: new(true)}))
+	}
 	for i := 0; i < len(queue); i++ {
 		hints = append(hints, reflection(queue[i], &aotv1.TypeAccess{AllDeclaredFields: new(true)}))
 		for _, nested := range nestedGroups(s.class(queue[i])) {

@@ -2,6 +2,7 @@ package spring
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,7 +16,21 @@ import (
 // shownBeans is how many beans one finding names.
 const shownBeans = 8
 
+// NoRefreshScope and WithoutRefreshScope are the fault and the fix for a bean in Spring Cloud's refresh scope.
+const (
+	NoRefreshScope      = "Spring's AOT output has no refresh scope"
+	WithoutRefreshScope = "remove @RefreshScope, set spring.cloud.refresh.enabled=false in application.properties, and restart the program for new settings"
+)
+
 var profileName = regexp.MustCompile(`^[^!&|()]+$`)
+
+// explainRefreshScope gives its fix to the failure that a bean in the refresh scope causes in the step.
+func explainRefreshScope(err error) error {
+	if fault, ok := errors.AsType[*diag.Error](err); ok && strings.Contains(fault.Message, "does not support org.springframework.cloud.context.scope.refresh.RefreshScope") {
+		fault.ID, fault.Fix = "spring-refresh-scope", WithoutRefreshScope
+	}
+	return err
+}
 
 // CheckBeans returns a warning for each profile, and each property, that cannot have its effect on the
 // set of beans at run time.
@@ -98,9 +113,6 @@ func beanFinding(run *aotv1.FrameworkRun, beans []*aotv1.FrozenBean, path *class
 		finding.Fix = fmt.Sprintf("to run that way, choose each --profile so that %q holds; now they are %q", profiles, run.GetProfiles())
 		finding.BazelFix = fmt.Sprintf("to run that way, choose profiles so that %q holds; now they are %q", profiles, run.GetProfiles())
 	}
-	suppression := finding.ID + ":" + finding.Subject
-	finding.Fix += fmt.Sprintf("; if this executable never does, pass --suppress %q", suppression)
-	finding.BazelFix += fmt.Sprintf("; if this executable never does, add %q to suppress", suppression)
 	return finding
 }
 

@@ -32,7 +32,8 @@ func startsApplication(ctx context.Context, path *classpath.Path, mainClass stri
 		return false, err
 	}
 	fault := &diag.Error{
-		ID:       "missing-main-class",
+		ID:       "main-class-missing",
+		Subject:  mainClass,
 		Message:  fmt.Sprintf("the main class %s is not on the class path", mainClass),
 		Fix:      "correct --main-class, or add its jar to the class path",
 		BazelFix: "correct main_class, or add its library to deps",

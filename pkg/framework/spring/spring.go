@@ -71,7 +71,7 @@ func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 		return err
 	}
 	if err := w.Run(ctx, program); err != nil {
-		return err
+		return explainRefreshScope(err)
 	}
 	if err := rewriteBuilderOptions(w); err != nil {
 		return err

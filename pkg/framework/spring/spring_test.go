@@ -71,8 +71,8 @@ func TestMainClass(t *testing.T) {
 		"only uses Spring's libraries": {[]jartest.Class{program("a.Main", processorClass+"#x", applicationClass+"#exit")}, "no step"},
 		"is beside the application":    {[]jartest.Class{program("a.Main"), program("a.App", run)}, "[spring-main-class]\n  fix: set main_class = \"a.App\""},
 		"calls another main":           {[]jartest.Class{program("a.Main", "lib.App#main")}, "[spring-main-class]\n  fix: set main_class = \"lib.App\""},
-		"is misspelt":                  {[]jartest.Class{program("a.Mian", run)}, "[missing-main-class]\n  fix: set main_class = \"a.Mian\""},
-		"is missing":                   {[]jartest.Class{calling("a.B")}, "[missing-main-class]\n  fix: correct main_class"},
+		"is misspelt":                  {[]jartest.Class{program("a.Mian", run)}, "[main-class-missing]\n  fix: set main_class = \"a.Mian\""},
+		"is missing":                   {[]jartest.Class{calling("a.B")}, "[main-class-missing]\n  fix: correct main_class"},
 	} {
 		if got := outcome(t, request(t, jartest.Classes(test.own...), bootJar("3.5.16"), library)); !strings.Contains(got, test.want) {
 			t.Errorf("a main class that %s: got %q, want %q", name, got, test.want)

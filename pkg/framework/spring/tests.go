@@ -45,7 +45,7 @@ func generateTests(ctx context.Context, w *framework.Workspace) error {
 	program := newProgram(w, "TestProcessor")
 	program.Args = append(program.Args, w.TestRoots()...)
 	if err := w.Run(ctx, program); err != nil {
-		return err
+		return explainRefreshScope(err)
 	}
 	if _, present := w.Request.ClassPath.FindClass(applicationClass); !present {
 		return nil

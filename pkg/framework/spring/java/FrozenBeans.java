@@ -111,7 +111,10 @@ final class FrozenBeans {
     var listener = new MapPropertySource(FrozenBeans.class.getName(), Map.of()) {
       @Override
       public Object getProperty(String key) {
-        keys.add(key);
+        // A placeholder is first looked up whole, with its default value.
+        if (!key.contains(":")) {
+          keys.add(key);
+        }
         return null;
       }
     };

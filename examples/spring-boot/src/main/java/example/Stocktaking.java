@@ -7,8 +7,8 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Is in the executable only because native_image names its profile. */
-@Profile("prod")
+/** Is in the executable only because native_image names its profile, and cannot be taken out at run time. */
+@Profile("prod & !offline")
 @RestController
 class Stocktaking {
   @GetMapping("/stock")

@@ -23,12 +23,16 @@ public class ServerTest {
 
   @Before
   public void start() throws IOException {
+    launch("");
+    address = "http://127.0.0.1:" + awaitLog("Tomcat started on port (\\d+)").group(1);
+  }
+
+  private void launch(String profiles) throws IOException {
     server =
-        new ProcessBuilder(System.getenv("SERVER"), "--server.address=127.0.0.1", "--server.port=0")
+        new ProcessBuilder(System.getenv("SERVER"), "--server.address=127.0.0.1", "--server.port=0", "--spring.profiles.active=" + profiles)
             .redirectErrorStream(true)
             .start();
     log = server.inputReader();
-    address = "http://127.0.0.1:" + awaitLog("Tomcat started on port (\\d+)").group(1);
   }
 
   @After
@@ -50,6 +54,15 @@ public class ServerTest {
   @Test
   public void hasTheBeanOfItsProfile() {
     assertEquals("{\"tea\":42}", send(request("/stock")).join());
+  }
+
+  @Test(timeout = 30_000)
+  public void refusesAProfileThatCallsForOtherBeans() throws Exception {
+    stop();
+    launch("offline");
+    awaitLog("only for the profile \"prod & !offline\": example.Stocktaking");
+    awaitLog("build with profiles = \\[\"offline\"]");
+    assertEquals(1, server.waitFor());
   }
 
   @Test
