@@ -101,8 +101,12 @@ func (a Access) Hint() *aotv1.Hint {
 	switch {
 	case a.Kind == Definition:
 		return nil
-	case a.Kind == Field: // Even a lookup names it, since GraalVM 21 would not list it otherwise.
+	case a.Kind == Field: // GraalVM 21 finds and lists only the fields that it opens.
 		entry.Fields = []*aotv1.Field{{Name: a.Name}}
+	case a.Kind == Fields && a.Public:
+		entry.AllPublicFields = new(true)
+	case a.Kind == Fields:
+		entry.AllDeclaredFields = new(true)
 	case a.Use:
 		method := &aotv1.Method{Name: a.memberName()}
 		if !a.AnyParameters {

@@ -25,6 +25,10 @@ const (
 	initializationsSuffix = ".initializations"
 )
 
+// SerialFilter is the kind of an event that is no access: the program made a filter for Java
+// serialization from the pattern in Name.
+const SerialFilter access.Kind = "serial-filter"
+
 // Frame is a method on a stack.
 type Frame struct {
 	Class, Method, File string

@@ -60,7 +60,8 @@ func decisiveOperands(at call) ([]dataflow.Value, bool) {
 		return operands[1:2], true
 	case name == "java.lang.reflect.Array.newInstance":
 		return operands[:1], true
-	case name == "java.lang.Class.getResource" || name == "java.lang.Class.getResourceAsStream":
+	case name == "java.lang.Class.getResource" || name == "java.lang.Class.getResourceAsStream" ||
+		name == "java.io.ObjectInputFilter$Config.createFilter":
 		return operands, true
 	default:
 		return operands, dataflow.IsFolded(ref) || ref.Name == "newUpdater" && strings.HasPrefix(ref.Class, "java.util.concurrent.atomic.")
@@ -130,10 +131,11 @@ func (m *method) operandsOf(selected func(classfile.Instruction) bool) (values [
 	return values
 }
 
-// isConstantField holds for a final field whose initializer the builder runs or can simulate.
+// isConstantField holds for a final field whose initializer the builder runs or can simulate. The
+// elements of an array may change.
 func (p *program) isConstantField(ref *classfile.Ref, depth int) bool {
 	initializers := p.code.overloads(ref.Class, "<clinit>")
-	if len(initializers) == 0 || !slices.ContainsFunc(initializers[0].class.Fields, func(field classfile.Member) bool {
+	if len(initializers) == 0 || strings.HasPrefix(ref.Descriptor, "[") || !slices.ContainsFunc(initializers[0].class.Fields, func(field classfile.Member) bool {
 		return field.Name == ref.Name && field.Flags.Has(classfile.Final)
 	}) {
 		return false

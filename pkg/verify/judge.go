@@ -12,7 +12,8 @@ import (
 type refusal struct {
 	sighting
 	// unmet is the condition of a hint that would have allowed it.
-	unmet string
+	unmet     string
+	tolerated bool
 }
 
 // targetOf is the same for the lookup of a member and for its use.
@@ -32,16 +33,19 @@ type trial struct {
 	accesses map[string]bool
 	// provided holds the targets that the builder registers on seeing one call, for all calls.
 	provided map[string]bool
+	// inHeap holds the members that the builder looks up. The executable can use those objects,
+	// though it cannot find them again.
+	inHeap map[string]bool
 	// heirs holds the classes in which a member was found. The registry cannot see what the JDK's inherit.
 	heirs map[string][]string
 }
 
 func (p *program) judge(recordings []*recorder.Recording) *Result {
-	t := &trial{program: p, accesses: map[string]bool{}, provided: map[string]bool{}, heirs: map[string][]string{}}
+	t := &trial{program: p, accesses: map[string]bool{}, provided: map[string]bool{}, inHeap: map[string]bool{}, heirs: map[string][]string{}}
 	for _, recording := range recordings {
 		t.hear(recording)
 	}
-	t.refusals = slices.DeleteFunc(t.refusals, func(r refusal) bool { return t.provided[targetOf(r.Access)] })
+	t.refusals = slices.DeleteFunc(t.refusals, t.isProvided)
 	lookups := map[string][]sighting{}
 	for _, r := range t.refusals {
 		if !r.Use {
@@ -54,7 +58,7 @@ func (p *program) judge(recordings []*recorder.Recording) *Result {
 		if r.Kind == access.Constructor {
 			before = slices.Concat(before, lookups[targetOf(access.Access{Kind: access.Class, Class: r.Class})])
 		}
-		if p.tolerates(r.sighting, before) {
+		if r.tolerated = p.tolerates(r.sighting, before); r.tolerated {
 			tolerated = append(tolerated, r)
 		} else {
 			misses = append(misses, r)
@@ -68,6 +72,10 @@ func (t *trial) hear(recording *recorder.Recording) {
 	for i := range recording.Events {
 		s, ofProgram := t.sight(&recording.Events[i])
 		if !ofProgram {
+			continue
+		}
+		if s.Kind == recorder.SerialFilter {
+			t.hearFilter(s)
 			continue
 		}
 		phrase, target := s.String(), targetOf(s.Access)
@@ -88,13 +96,37 @@ func (t *trial) hear(recording *recorder.Recording) {
 		switch {
 		case verdict.Allowed && (!isLookup || t.registry.Allows(s.use())):
 		case t.inBuilder(s):
-			t.provided[target] = isLookup // The object is in the image.
+			t.inHeap[target] = t.inHeap[target] || isLookup
 		case t.isFolded(s):
-			t.provided[target] = s.Kind != access.Class
+			t.inHeap[target] = true
+			// For an atomic updater, the builder registers the field.
+			t.provided[target] = s.Kind != access.Class && !isMember(s.Access) || strings.HasSuffix(s.Stack[max(s.caller-1, 0)].Method, "newUpdater")
 		case !verdict.Allowed:
-			t.refusals = append(t.refusals, refusal{s, verdict.Unmet})
+			t.refusals = append(t.refusals, refusal{sighting: s, unmet: verdict.Unmet})
 		}
 	}
+}
+
+// hearFilter notes the classes that a constant filter admits, which the builder registers.
+func (t *trial) hearFilter(s sighting) {
+	if t.isFolded(s) {
+		for class := range strings.SplitSeq(s.Name, ";") {
+			t.provided[targetOf(access.Access{Kind: access.Serialization, Class: class})] = true
+		}
+	}
+}
+
+func (t *trial) isProvided(r refusal) bool {
+	if t.provided[targetOf(r.Access)] || r.Use && !r.Direct && t.inHeap[targetOf(r.Access)] {
+		return true
+	}
+	if r.Kind != access.Fields || r.Public || !r.byApplication() {
+		return false
+	}
+	class := t.code.class(r.Class)
+	return class != nil && !slices.ContainsFunc(access.Listed(class.Class, r.Access), func(member access.Member) bool {
+		return !t.provided[targetOf(member.Lookup)] && !t.registry.Allows(member.Lookup)
+	})
 }
 
 func (s sighting) use() access.Access {

@@ -19,7 +19,7 @@ type Miss struct {
 	diag.Error
 	// Accesses are sorted. The message is about one of them.
 	Accesses []access.Access `json:"accesses"`
-	// Stack is that of the access in the message, from the innermost frame to the user's first.
+	// Stack is that of the access in the message, abridged, from the innermost frame on.
 	Stack []string `json:"stack"`
 
 	// fixes are the accesses to word the fix for.
@@ -149,19 +149,19 @@ func (r refusal) rank() (rank int) {
 	return rank
 }
 
-// maxFrames is how much of a stack is kept.
-const maxFrames = 12
+// topFrames and ownFrames are how much of a stack is kept.
+const topFrames, ownFrames = 6, 3
 
-// frames returns the top of the stack, with the user's first frame even if that is further out.
+// frames returns the top of the stack, and the part that starts at the user's first frame.
 func (r refusal) frames() (frames []string) {
 	for i, frame := range r.Stack {
-		if i < maxFrames || i == r.owner {
-			frames = append(frames, frame.String())
-		} else if i == maxFrames {
-			frames = append(frames, "...")
-		}
-		if i == r.owner {
+		if r.owner >= 0 && i == r.owner+ownFrames {
 			break
+		}
+		if i < topFrames || r.owner >= 0 && i >= r.owner {
+			frames = append(frames, frame.String())
+		} else if i == topFrames && r.owner > i {
+			frames = append(frames, "...")
 		}
 	}
 	return frames
@@ -185,7 +185,8 @@ func leastHints(refusals []refusal) (hints []*aotv1.Hint) {
 	queries, answered := map[string]*aotv1.Hint{}, map[string]bool{}
 	for _, r := range refusals {
 		hint := r.Hint()
-		if hint == nil {
+		// A library's list of fields needs only those that it goes on to use.
+		if hint == nil || r.Kind == access.Fields && r.tolerated {
 			continue
 		}
 		if r.caller >= 0 {
@@ -211,7 +212,7 @@ func (r refusal) isQuery() bool {
 	switch r.Kind {
 	case access.Constructor, access.Method:
 		return !r.Use
-	case access.Constructors, access.Methods, access.Fields, access.NestedClasses, access.RecordComponents:
+	case access.Constructors, access.Methods, access.NestedClasses, access.RecordComponents:
 		return true
 	default:
 		return false

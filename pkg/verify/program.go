@@ -82,6 +82,9 @@ type sighting struct {
 	caller, owner int
 }
 
+// servlet handles requests as the program's, even those that a test hands it without a network.
+const servlet = "jakarta.servlet.http.HttpServlet"
+
 // sight returns false for an event that the executable cannot have: one of test code, or of a library
 // that test code called, or one about a class that is not in the image.
 func (p *program) sight(event *recorder.Event) (sighting, bool) {
@@ -107,6 +110,9 @@ func (p *program) sight(event *recorder.Event) (sighting, bool) {
 		}
 		if from == application {
 			s.owner = i
+			break
+		}
+		if frame.Class == servlet {
 			break
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
@@ -73,6 +74,12 @@ func Run(ctx context.Context, request Request) (result *Result, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	if s.scratch, err = filepath.Abs(scratch); err != nil {
 		return nil, err
+	}
+	if strings.ContainsAny(s.scratch, `="%`+string(filepath.ListSeparator)) {
+		return nil, &diag.Error{
+			ID: "bad-temp-dir", Message: "a JVM cannot load an agent from " + s.scratch,
+			Fix: `set TMPDIR to a path without any of = " % ` + string(filepath.ListSeparator),
+		}
 	}
 	if err := s.writeOptions(ctx); err != nil {
 		return nil, err

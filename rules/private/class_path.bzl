@@ -39,6 +39,9 @@ def _class_path_aspect_impl(target, ctx):
     tagged = [tag.removeprefix(_COORDINATES_TAG) for tag in getattr(attrs, "tags", []) if tag.startswith(_COORDINATES_TAG)]
     hints = [target[NativeHintsInfo]] if NativeHintsInfo in target else []
 
+    # The data of a native_trace is its workload's, and none of the image's.
+    data = [] if hints else _targets(attrs, "data")
+
     # Rules that compile have resources; those that import or pass on another's jars have none.
     is_own = hasattr(attrs, "resources") and not hints
     return [ClassPathInfo(
@@ -47,7 +50,7 @@ def _class_path_aspect_impl(target, ctx):
         hint_files = depset(transitive = [dep.hint_files for dep in deps] + [info.files for info in hints]),
         main_class = getattr(attrs, "main_class", ""),
         own_jars = depset(jars if is_own else [], transitive = [dep.own_jars for dep in deps]),
-        runfiles = data_runfiles(ctx, _targets(attrs, "data")).merge_all([dep.runfiles for dep in deps]),
+        runfiles = data_runfiles(ctx, data).merge_all([dep.runfiles for dep in deps]),
     )]
 
 class_path_aspect = aspect(implementation = _class_path_aspect_impl, attr_aspects = _EDGES)
@@ -59,6 +62,9 @@ def class_path(ctx, deps = None, base = None):
       ctx: The context of a rule that applies class_path_aspect to both attributes.
       deps: Libraries to take in place of both, and to put behind base.
       base: An earlier result.
+
+    Returns:
+      A struct with the jars, the main class and the fields of ClassPathInfo.
     """
     binaries = [ctx.attr.binary] if not base and ctx.attr.binary else []
     deps = deps or ctx.attr.deps

@@ -46,6 +46,7 @@ final class Hook {
           onReturn("java/util/ResourceBundle$Control", "newBundle", "", "loadedBundle", 0, 1, 2),
           onEntry(STREAM_CLASS, "lookup", "(Ljava/lang/Class;Z", "describes", 0),
           onEntry(STREAM_CLASS, "initNonProxy", "", "deserializes", 2),
+          onEntry("java/io/ObjectInputFilter$Config", "createFilter", "(Ljava/lang/String;)", "createsFilter", 0),
           onEntry(UNSAFE, "allocateInstance", "", "allocates", 1),
           onEntry(UNSAFE, "(object|static)FieldOffset", "", "uses", 1));
 

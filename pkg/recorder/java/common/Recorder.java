@@ -150,6 +150,12 @@ public final class Recorder {
     }
   }
 
+  public static void createsFilter(Object pattern) {
+    if (pattern != null) {
+      new Event("serial-filter", null).name((String) pattern).record();
+    }
+  }
+
   private static boolean isPlain(Class<?> type) {
     return type.isArray() || Enum.class.isAssignableFrom(type);
   }
