@@ -7,7 +7,12 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 )
 
-const classSuffix = ".class"
+const (
+	classSuffix = ".class"
+	// maxGuesses is how many wrong names in one directory get more than their slips corrected.
+	// Slips are much cheaper to rule out.
+	maxGuesses = 16
+)
 
 // Classes returns the nearest class for each of names that has one: the same in another notation,
 // a similar one in its package, or its namesake in another package.
@@ -58,10 +63,12 @@ func search(cp *classpath.Path, wanted map[string]string, stem func(file string)
 	if len(wanted) == 0 {
 		return nil
 	}
-	byDir, byBase := map[string][]string{}, map[string][]string{}
+	// part is the half of the path that the map's key is not.
+	type half struct{ name, part string }
+	byDir, byBase := map[string][]half{}, map[string][]half{}
 	for name, file := range wanted {
 		dir, base := path.Split(file)
-		byDir[dir], byBase[base] = append(byDir[dir], name), append(byBase[base], name)
+		byDir[dir], byBase[base] = append(byDir[dir], half{name, base}), append(byBase[base], half{name, dir})
 	}
 	matches := map[string]Match{}
 	for _, entry := range cp.Entries() {
@@ -71,18 +78,21 @@ func search(cp *classpath.Path, wanted map[string]string, stem func(file string)
 				continue
 			}
 			dir, base := path.Split(file)
-			for _, name := range byDir[dir] {
-				if match := compareFiles(wanted[name][len(dir):], base); match.Name != "" {
+			neighbours, limit := byDir[dir], maxLength
+			if len(neighbours) > maxGuesses {
+				limit = maxSlip
+			}
+			for _, neighbour := range neighbours {
+				if name, match := neighbour.name, compareFiles(neighbour.part, base, limit); match.Name != "" {
 					match.Name = file
 					matches[name] = better(matches[name], match)
 				}
 			}
-			for _, name := range byBase[base] {
-				if wantedDir := strings.TrimSuffix(wanted[name], base); max(len(wantedDir), len(dir)) <= maxLength {
-					edits := distance(wantedDir, dir)
-					// A namesake beats a neighbour that is only similar.
-					matches[name] = better(matches[name], Match{Name: file, Misspelt: edits < 2 && isSlip(wantedDir, dir, edits), distance: edits - maxLength})
-				}
+			for _, namesake := range byBase[base] {
+				edits := distance(namesake.part, dir, maxLength)
+				// A namesake beats a neighbour that is only similar.
+				match := Match{Name: file, Misspelt: edits < maxSlip && isSlip(namesake.part, dir, edits), distance: edits - maxLength}
+				matches[namesake.name] = better(matches[namesake.name], match)
 			}
 		}
 	}
@@ -90,9 +100,9 @@ func search(cp *classpath.Path, wanted map[string]string, stem func(file string)
 }
 
 // compareFiles does not take two names for similar because they share a long extension.
-func compareFiles(name, candidate string) Match {
-	if extension := path.Ext(name); extension == path.Ext(candidate) {
-		return compare(strings.TrimSuffix(name, extension), strings.TrimSuffix(candidate, extension))
+func compareFiles(name, candidate string, limit int) Match {
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && strings.HasSuffix(candidate, name[dot:]) {
+		name, candidate = name[:dot], strings.TrimSuffix(candidate, name[dot:])
 	}
-	return compare(name, candidate)
+	return compare(name, candidate, limit)
 }

@@ -30,8 +30,13 @@ func TestDistanceIsSymmetricAndCountsOneEdit(t *testing.T) {
 		}
 		return string(text)
 	}
+	bounded := distance
+	distance := func(a, b string) int { return bounded(a, b, maxLength) }
 	for range 2000 {
 		a, b := word(), word()
+		if min(bounded(a, b, maxSlip), maxSlip+1) != min(distance(a, b), maxSlip+1) {
+			t.Fatalf("the limit changes the distance of %q and %q", a, b)
+		}
 		if distance(a, b) != distance(b, a) || distance(a+b, a+b) != 0 || distance(a+"x"+b, a+b) != 1 || distance(a+"xy"+b, a+"yx"+b) != 1 {
 			t.Fatalf("%q and %q", a, b)
 		}

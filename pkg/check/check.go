@@ -8,10 +8,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -64,7 +66,9 @@ type program struct {
 	// release is GraalVM's major version, which is also its JDK's.
 	release      int
 	distribution string
-	earlier      []*Finding
+	// extra are the user's own arguments for the builder.
+	extra   []string
+	earlier []*Finding
 }
 
 // checks run in parallel. An error of one, such as a damaged class, becomes a finding too.
@@ -78,6 +82,7 @@ var checks = []func(*program, context.Context) ([]*Finding, error){
 	(*program).features,
 	(*program).fatalHints,
 	(*program).unmatchedHints,
+	(*program).callSites,
 	(*program).frozenBeans,
 	(*program).agents,
 	(*program).unsupportedLibraries,
@@ -96,6 +101,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		Program:      manifest.NewProgram(m, request.ClassPath.ForRelease(release), request.HintFiles, request.Arguments),
 		release:      release,
 		distribution: request.Distribution,
+		extra:        request.Arguments,
 		earlier:      request.Earlier,
 	}
 	found := make([][]*Finding, len(checks))
@@ -114,7 +120,16 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 }
 
 func collect(request Request, found []*Finding) *Result {
+	type key struct{ id, subject string }
+	repeated := map[key]bool{}
+	for _, finding := range found {
+		repeated[key{finding.ID, finding.Subject}] = true
+	}
 	for _, earlier := range request.Earlier {
+		// The merge reviews the manifest as well, and an AOT step looks for the main class.
+		if earlier.Subject != "" && earlier.ID != "hint-matches-nothing" && repeated[key{earlier.ID, earlier.Subject}] {
+			continue
+		}
 		finding := *earlier
 		finding.Severity = cmp.Or(finding.Severity, diag.Likely)
 		found = append(found, &finding)
@@ -124,7 +139,7 @@ func collect(request Request, found []*Finding) *Result {
 		finding.Severity = cmp.Or(finding.Severity, diag.Sure)
 	}
 	slices.SortStableFunc(found, compare)
-	// The merge reviews the manifest as well.
+	// Several checks may stumble on one damaged class.
 	found = slices.CompactFunc(found, func(a, b *Finding) bool { return compare(a, b) == 0 })
 	kept := slices.DeleteFunc(append([]*Finding{}, found...), request.Suppressions.Cover)
 	return &Result{Findings: kept, Suppressed: len(found) - len(kept)}
@@ -141,6 +156,19 @@ func compare(a, b *Finding) int {
 		strings.Compare(a.Subject, b.Subject),
 		strings.Compare(a.Message, b.Message))
 }
+
+func (p *program) callSites(ctx context.Context) ([]*Finding, error) {
+	// Without a framework's hints, every call that they serve would be reported.
+	if slices.ContainsFunc(p.earlier, func(finding *Finding) bool {
+		return finding.Severity == diag.Sure && failedStep.MatchString(finding.ID)
+	}) {
+		return nil, nil
+	}
+	return callsite.Check(ctx, callsite.Request{Manifest: p.Manifest, ClassPath: p.ClassPath, Arguments: p.extra})
+}
+
+// failedStep matches the IDs of the faults that leave a program without the output of an AOT step.
+var failedStep = regexp.MustCompile(`^(spring-|dubbo-|process-|no-jdk$|main-class-missing$|build-path-in-output$)`)
 
 // withRemedy gives a finding the user's edit if the place is the user's, and else the way to leave it out.
 func withRemedy(finding *Finding, place *manifest.Place, edit string) *Finding {

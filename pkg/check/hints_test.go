@@ -40,7 +40,7 @@ func TestHintsForMissingClasses(t *testing.T) {
 		"in an array":            {hints: reflection(opened("[Lcom.shop.Ordr;")), want: list(lost + "com.shop.Ordr")},
 		"in the package":         {hints: reflection(opened("com.shp.Order")), want: list(lost + "com.shp.Order"), says: list("write com.shop.Order")},
 		"nested with a dot":      {hints: reflection(opened("com.shop.Order.Line")), want: list(lost + "com.shop.Order.Line"), says: list("write com.shop.Order$Line")},
-		"moved":                  {hints: reflection(opened("com.shop.old.Order")), want: list(lost + "com.shop.old.Order"), says: list("write com.shop.Order")},
+		"moved":                  {hints: reflection(opened("com.shop.old.Order")), want: list(stray + "com.shop.old.Order"), says: list("write com.shop.Order")},
 		"a library's class":      {hints: reflection(opened("org.json.Maper")), libraries: library, want: list(lost + "org.json.Maper")},
 		"a probe for one":        {hints: reflection(`{"name": "org.json.Maper"}`), libraries: library, want: list(stray + "org.json.Maper")},
 		"a probe for a sibling":  {hints: reflection(`{"name": "com.shop.Order_"}`), want: list(stray + "com.shop.Order_")},

@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/internal/nearest"
+	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
 // IDs returns the IDs of the findings that can be suppressed. Each has an entry in docs/checks.md.
 func IDs() []string {
-	return []string{
+	return append([]string{
 		"builder-class",
+		"class-defined-at-run-time",
 		"class-too-new",
 		"doubtful-hint",
 		"duplicate-class",
@@ -31,7 +33,7 @@ func IDs() []string {
 		"spring-property",
 		"spring-refresh-scope",
 		"unsupported-feature",
-	}
+	}, callsite.IDs()...)
 }
 
 func unknownSuppressions(suppressions diag.Suppressions) (findings []*Finding) {

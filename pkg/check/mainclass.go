@@ -124,5 +124,5 @@ func findMain(family hierarchy.Family, flexible bool) (_ classfile.Member, _ *cl
 
 // hasOption reports whether the user's own arguments, which come last, have one with that start.
 func (p *program) hasOption(prefix string) bool {
-	return slices.ContainsFunc(p.Arguments[len(p.Arguments)-1].Words, func(word string) bool { return strings.HasPrefix(word, prefix) })
+	return slices.ContainsFunc(p.extra, func(word string) bool { return strings.HasPrefix(word, prefix) })
 }

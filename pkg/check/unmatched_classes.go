@@ -85,11 +85,10 @@ func (f *missFinder) findClasses(uses []classUse) error {
 		}
 		meant, _ := f.ClassPath.FindClass(m.nearest.Name)
 		own := meant.Entry != nil && meant.Entry.Own
-		moved := own && isKin(use.name, meant.Name) && simpleName(use.name) == simpleName(meant.Name)
 		// Frameworks probe for companions of the user's classes, such as User_ and UserImpl.
 		probe := use.lookupOnly && (!own || isCompanion(use.name, meant.Name))
 		m.texts = []string{`"` + use.name}
-		m.lost = (m.nearest.Misspelt || moved) && !probe && !f.serves(use.kind, meant.Name)
+		m.lost = m.nearest.Misspelt && !probe && !f.serves(use.kind, meant.Name)
 		m.firm = own && !use.lookupOnly && isKin(use.name, meant.Name)
 		f.misses = append(f.misses, m)
 	}
@@ -111,8 +110,6 @@ func (f *missFinder) requireInterface(use classUse, file classpath.Class) error 
 	}
 	return err
 }
-
-func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
 
 func isCompanion(name, class string) bool {
 	suffix, found := strings.CutPrefix(name, class)
