@@ -85,7 +85,7 @@ final class Report implements TestExecutionListener {
     long millis = (now - startNanos.getOrDefault(test.getUniqueId(), now)) / 1_000_000;
     String name = test.getLegacyReportingName();
     if (name.endsWith("]")) {
-      name += " " + test.getDisplayName(); // An invocation's number alone says little.
+      name += " " + test.getDisplayName().replaceFirst("^\\[\\d+] ", ""); // An invocation's number alone says little.
     }
     add(new Result(suiteOf(test), name, outcome, millis, message == null ? "" : message, thrown));
   }
