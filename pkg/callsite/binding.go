@@ -7,6 +7,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/dataflow"
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 // binder is a library at work in one direction.
@@ -93,6 +94,23 @@ func (a *analysis) noteAdapterClass(c *class) {
 	}
 	if slices.Contains(a.ancestry(c), "com.google.gson.TypeAdapterFactory") {
 		a.replaced[gson] = true
+	}
+}
+
+// noteSpringMixIns finds the classes with @JsonMixin, for which Spring's AOT step writes hints.
+func (a *analysis) noteSpringMixIns(m *aotv1.Manifest) {
+	for _, hint := range m.GetHints() {
+		c := a.followed(hint.GetReflection().GetType().GetName())
+		if c == nil {
+			continue
+		}
+		for _, annotation := range c.Annotations {
+			if strings.HasPrefix(annotation.Type, "org.springframework.") && strings.HasSuffix(annotation.Type, "Mixin") {
+				for _, target := range slices.Concat(classfile.Values[classfile.Type](annotation, "value"), classfile.Values[classfile.Type](annotation, "type")) {
+					a.mixed[target.Name] = true
+				}
+			}
+		}
 	}
 }
 

@@ -29,11 +29,12 @@ type Request struct {
 	Arguments []string
 }
 
-// The search for values may take baseSteps, and stepsPerCall more for each call in the program. That
-// keeps its time linear. Past it, the calls that are left get no findings.
+// The search for values may take baseSteps, stepsPerCall more for each call within the program, and
+// stepsPerAccess for each dynamic access. That keeps its time linear. Past it, a value is unknown.
 const (
-	baseSteps    = 200_000
-	stepsPerCall = 20
+	baseSteps      = 100_000
+	stepsPerCall   = 4
+	stepsPerAccess = 200
 )
 
 type analysis struct {
@@ -45,7 +46,7 @@ type analysis struct {
 	// judgments wait until all grants, and the whole setup, are known.
 	judgments []func()
 	shapes    map[boundClass]*shape
-	walked    map[walkedClass]bool
+	asked     map[question]bool
 	// doubt holds for every finding.
 	doubt    string
 	findings map[findingKey]*diag.Error
@@ -62,14 +63,15 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 	a := &analysis{
 		reach:  newReach(newProgram(m, path), m, access.New(m, path)),
 		setup:  setup{map[boundClass]bool{}, map[string]bool{}, map[library]bool{}, map[library]bool{}},
-		shapes: map[boundClass]*shape{}, walked: map[walkedClass]bool{}, findings: map[findingKey]*diag.Error{},
+		shapes: map[boundClass]*shape{}, asked: map[question]bool{}, findings: map[findingKey]*diag.Error{},
 	}
 	a.run(ctx)
-	a.budget = baseSteps + stepsPerCall*(len(a.targets)+len(a.libraryCalls))
+	a.budget = baseSteps + stepsPerCall*len(a.targets)
 	a.readOptions(m, request.Arguments)
 	for _, c := range a.instantiations {
 		a.noteAdapterClass(c)
 	}
+	a.noteSpringMixIns(m)
 	for _, c := range a.libraryCalls {
 		if ctx.Err() == nil {
 			a.examine(c)
@@ -92,6 +94,7 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 }
 
 func (a *analysis) examine(c call) {
+	a.budget = max(a.budget, 0) + stepsPerAccess
 	code := a.flowOf(c.method).Code
 	// A list of members comes out short, and Gson writes an empty object, without an exception.
 	silent := strings.Contains(c.Descriptor, ")[Ljava/lang/reflect/") || libraryOf(c.Class) == gson && strings.HasPrefix(c.Name, "to")

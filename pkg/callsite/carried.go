@@ -34,11 +34,6 @@ type carried struct {
 	by, doubt string
 }
 
-type walkedClass struct {
-	boundClass
-	sure bool
-}
-
 // carry reports what is missing for values of the types, and for all that they hold. Each class is
 // walked once for the sure calls and once for the others, so its gaps are told at the first of them.
 func (a *analysis) carry(b binder, roots []typed) {
@@ -71,11 +66,12 @@ func (a *analysis) walk(b binder, root typed) {
 				queue = append(queue, carried{argument, current.by, t.doubt})
 			}
 		}
-		key := walkedClass{bound, t.doubt == ""}
-		if a.walked[key] {
+		if !a.firstTime(t, bound) {
 			continue
 		}
-		a.walked[key] = true
+		if c := a.load(current.Name); c != nil && !b.reading {
+			t = t.doubting(!isOnlyInstance(c), doubtSubclass)
+		}
 		for _, g := range s.gaps {
 			a.report(t.doubting(g.doubt != "", g.doubt), g.Class, describe(b, root.Type, current, g), g.Access)
 		}
@@ -84,6 +80,11 @@ func (a *analysis) walk(b binder, root typed) {
 			queue = append(queue, next)
 		}
 	}
+}
+
+// isOnlyInstance reports whether a value of a type has that very class, and need not be null.
+func isOnlyInstance(c *class) bool {
+	return !c.own || c.Flags.Has(classfile.Enum) || c.instantiated && len(c.instances) == 1
 }
 
 func describe(b binder, root classfile.Type, current carried, g gap) string {

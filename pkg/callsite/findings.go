@@ -18,7 +18,7 @@ const (
 	doubtNull     = "the code may do without it"
 	doubtBranch   = "the call may not be made with this value, or not depend on it"
 	doubtInlining = "the builder may resolve the call by itself"
-	doubtSubclass = "the object's class is not certain"
+	doubtSubclass = "no object of this very class may get there"
 	doubtPartial  = "the other members have hints"
 	doubtAdapter  = "a serializer, a mix-in or a setting may change how it is bound"
 	doubtLibrary  = "the class comes from a library, which may provide for it"
@@ -38,6 +38,19 @@ var ids = map[access.Kind]string{
 const reflectionID = "unregistered-reflection"
 
 type findingKey struct{ id, subject string }
+
+type question struct {
+	about any
+	sure  bool
+}
+
+// firstTime lets a question be worked out once for the sure calls and once for the others.
+func (a *analysis) firstTime(t trail, about any) bool {
+	q := question{about, t.doubt == ""}
+	first := !a.asked[q]
+	a.asked[q] = true
+	return first
+}
 
 func (a *analysis) need(t trail, wanted access.Access) {
 	a.later(func() {

@@ -16,7 +16,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rules-aot/rules_aot/internal/dataflow"
 	"github.com/rules-aot/rules_aot/internal/jartest"
+	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -83,7 +85,6 @@ func TestCompiledCases(t *testing.T) {
 	t.Run("each comment has its finding, and there are no others", func(t *testing.T) {
 		var got []string
 		for _, finding := range findings {
-			t.Log(finding.Message)
 			got = append(got, fmt.Sprintf("%s %s %s",
 				sourcePlace.FindStringSubmatch(finding.Message)[1], finding.Severity, packageName.ReplaceAllString(finding.Subject, "$2")))
 		}
@@ -92,11 +93,49 @@ func TestCompiledCases(t *testing.T) {
 		}
 	})
 
+	t.Run("every call in the libraries has its operands", func(t *testing.T) {
+		for _, entry := range merge(t, sources, manifest.Request{}).ClassPath.Entries() {
+			if strings.HasPrefix(entry.Name, "jackson-core") || strings.HasPrefix(entry.Name, "gson") {
+				for _, name := range entry.Classes("") {
+					wantOperands(t, classpath.Class{Entry: entry, File: strings.ReplaceAll(name, ".", "/") + ".class"})
+				}
+			}
+		}
+	})
+
 	t.Run("the printed hints leave no finding", func(t *testing.T) {
 		if left := check(t, sources, manifest.Request{MainClass: "cases.Main", Declarations: declarations(t, findings)}); len(left) > 0 {
 			t.Errorf("%d are left, such as %v", len(left), left[0])
 		}
 	})
+}
+
+// wantOperands fails if the stack effect of any instruction in the class is wrong.
+func wantOperands(t *testing.T, file classpath.Class) {
+	if !file.Entry.Has(file.File) {
+		return // It is only for later Java releases.
+	}
+	class, err := file.Parse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, method := range class.Methods {
+		code, err := class.Decode(method)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if code == nil {
+			continue
+		}
+		flow := dataflow.Analyze(method, code)
+		for i, in := range code.Instructions {
+			if ref, _ := in.Constant.(*classfile.Ref); in.Op == classfile.InvokeVirtual {
+				if parameters, _ := classfile.Slots(ref.Descriptor); len(flow.Operands(i)) != 1+len(parameters) {
+					t.Fatalf("%s.%s calls %s with %v", class.Name, method.Name, ref.Name, flow.Operands(i))
+				}
+			}
+		}
+	}
 }
 
 func declarations(t *testing.T, findings []*diag.Error) (paths []string) {

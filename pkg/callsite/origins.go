@@ -163,7 +163,10 @@ func (s *search) parameter(f frame, number int, t trail) {
 	s.unknown(f, t, declared) // For the callers that cannot be seen.
 	for _, through := range m.selectors {
 		for _, c := range through.calls {
-			if !c.method.class.own || s.budget < 0 {
+			if s.budget--; s.budget < 0 {
+				return
+			}
+			if !c.method.class.own {
 				continue
 			}
 			outer := t.doubting(len(through.targets) > 1, doubtBranch).doubting(!c.sure, doubtReach)

@@ -25,7 +25,7 @@ func (a *analysis) forName(c call, t trail) {
 	for _, name := range a.texts(a.argument(c, c.find("java.lang.String"), t, nil)) {
 		if t, atRunTime := unlessFolded(name.trail); name.open {
 			a.needAnyClass(t, name.value)
-		} else if atRunTime {
+		} else if atRunTime && a.has(name.value) {
 			a.need(t, access.Access{Kind: access.Class, Class: name.value})
 		}
 	}
@@ -38,6 +38,9 @@ func (a *analysis) needAnyClass(t trail, prefix string) {
 		return
 	}
 	a.later(func() {
+		if !a.firstTime(t, prefix) {
+			return
+		}
 		var candidates []access.Access
 		for _, entry := range a.path.Entries() {
 			for _, name := range entry.Classes(prefix) {
@@ -104,12 +107,20 @@ func (a *analysis) lookUpMember(c call, t trail) {
 		t, atRunTime := unlessFolded(class.trail)
 		switch {
 		case !atRunTime:
+		case name != "" && !a.declares(class.Name, kind, name): // It is the JDK's, or a JVM finds none either.
 		case name != "" || kind == access.Constructor:
 			a.need(t, access.Access{Kind: kind, Class: class.Name, Name: name, AnyParameters: true, Use: used})
 		default:
 			a.needMembers(t.doubting(t.hops > 0, doubtBranch), class.Name, kind, !strings.Contains(c.Name, "Declared"), used, false)
 		}
 	}
+}
+
+func (p *program) declares(class string, kind access.Kind, name string) bool {
+	return slices.ContainsFunc(p.ancestry(p.load(class)), func(super string) bool {
+		c := p.load(super)
+		return c != nil && slices.ContainsFunc(membersOf(c, kind), func(m classfile.Member) bool { return m.Name == name })
+	})
 }
 
 // foldingOf says whether the builder sees constants in values of a method. It does not ask what
@@ -153,9 +164,19 @@ func (a *analysis) listMembers(c call, t trail) {
 
 var lists = map[access.Kind]access.Kind{access.Constructor: access.Constructors, access.Method: access.Methods, access.Field: access.Fields}
 
+type listing struct {
+	class            string
+	kind             access.Kind
+	public, use, all bool
+}
+
 // needMembers reports a class none of whose members of a kind are there, or with all, that lacks some.
 func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, use, all bool) {
+	list := access.Access{Kind: lists[kind], Class: name, Public: public}
 	a.later(func() {
+		if !a.firstTime(t, listing{name, kind, public, use, all}) || all && a.registry.Allows(list) {
+			return
+		}
 		classes := []*class{a.load(name)}
 		if public && kind != access.Constructor {
 			classes = a.superclasses(classes[0])
@@ -164,7 +185,7 @@ func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, u
 		for _, c := range classes {
 			for _, m := range membersOf(c, kind) {
 				switch {
-				case m.Flags.Has(classfile.Synthetic) || public && !m.Flags.Has(classfile.Public):
+				case present > 0 && absent > 0 || m.Flags.Has(classfile.Synthetic) || public && !m.Flags.Has(classfile.Public):
 				case a.registry.Allows(memberAccess(c, m, use)):
 					present++
 				default:
@@ -172,12 +193,11 @@ func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, u
 				}
 			}
 		}
-		list := access.Access{Kind: lists[kind], Class: name, Public: public}
 		switch {
 		case absent == 0:
 		case !all && present == 0:
 			a.report(t, name, "looks up a "+string(kind)+" of "+name+", and none has a hint", list)
-		case all && !a.registry.Allows(list):
+		case all:
 			a.report(t.doubting(present > 0, doubtPartial), name, list.String()+", and the executable leaves out those without a hint", list)
 		}
 	})
@@ -215,53 +235,4 @@ func (a *analysis) newUpdater(c call, t trail) {
 			a.grant(access.Access{Kind: access.Field, Class: class.Name, Name: name.value})
 		}
 	}
-}
-
-func (a *analysis) newProxy(c call, t trail) {
-	for _, array := range a.argument(c, c.find("java.lang.Class[]"), t, nil) {
-		if array.Op != classfile.ANewArray {
-			continue
-		}
-		// The builder reads an array in a field only if it has run the initializer on its JVM.
-		if array.method.Name == initializer && array.method != c.method && !a.registry.InitializedAtBuildTime(array.method.class.Name) {
-			array.folding = notFolded
-		}
-		for _, proxy := range a.interfaceLists(array) {
-			t, atRunTime := unlessFolded(proxy.trail)
-			if wanted := (access.Access{Kind: access.Proxy, Interfaces: proxy.names}); atRunTime {
-				a.need(t, wanted)
-			} else {
-				a.grant(wanted)
-			}
-		}
-	}
-}
-
-type interfaceList struct {
-	trail
-	names []string
-}
-
-// interfaceLists returns what an array may hold, if no more than one of its elements varies.
-func (a *analysis) interfaceLists(array origin) []interfaceList {
-	elements, known := array.method.flow.Elements(array.index)
-	if !known || len(elements) == 0 {
-		return nil
-	}
-	names, varying, choices := make([]string, len(elements)), 0, []typed(nil)
-	for i, element := range elements {
-		classes := a.literals(a.operandOf(array, element, nil))
-		if len(classes) == 0 || len(classes) > 1 && len(choices) > 1 {
-			return nil
-		}
-		if names[i] = classes[0].Name; i == 0 || len(classes) > 1 || len(choices) == 1 && classes[0].folding > choices[0].folding {
-			varying, choices = i, classes
-		}
-	}
-	var lists []interfaceList
-	for _, choice := range choices {
-		names[varying] = choice.Name
-		lists = append(lists, interfaceList{choice.trail, slices.Clone(names)})
-	}
-	return lists
 }

@@ -75,7 +75,8 @@ const (
 // libraryOf returns the library that a class belongs to, or "".
 func libraryOf(class string) library {
 	switch {
-	case strings.HasPrefix(class, "com.fasterxml.jackson."), strings.HasPrefix(class, "tools.jackson."):
+	case strings.HasPrefix(class, "com.fasterxml.jackson."), strings.HasPrefix(class, "tools.jackson."),
+		class == "org.springframework.http.converter.json.Jackson2ObjectMapperBuilder":
 		return jackson
 	case strings.HasPrefix(class, "com.google.gson."):
 		return gson
@@ -99,14 +100,16 @@ var (
 	}
 	// adapters take over for the type that they are given.
 	adapters = strings.Fields(`addSerializer addDeserializer addValueInstantiator addAbstractTypeMapping registerTypeAdapter
-		registerTypeHierarchyAdapter register registerIfAbsent`)
+		registerTypeHierarchyAdapter register registerIfAbsent serializerByType deserializerByType`)
 	mixers = strings.Fields("addMixIn addMixInAnnotations setMixInAnnotation mixIn")
 	// factories may take over for any type, and filters change which members count.
 	factories = strings.Fields(`registerTypeAdapterFactory setSerializerFactory setSerializerModifier setDeserializerModifier
 		addSerializers addDeserializers addValueInstantiators addBeanSerializerModifier addBeanDeserializerModifier
-		addSerializerModifier addDeserializerModifier setAnnotationIntrospector annotationIntrospector`)
+		addSerializerModifier addDeserializerModifier setAnnotationIntrospector annotationIntrospector
+		serializersByType deserializersByType`)
 	filters = strings.Fields(`setVisibility visibility changeDefaultVisibility setDefaultVisibility setFilterProvider setMixIns setExclusionStrategies
-		addSerializationExclusionStrategy addDeserializationExclusionStrategy excludeFieldsWithoutExposeAnnotation excludeFieldsWithModifiers`)
+		addSerializationExclusionStrategy addDeserializationExclusionStrategy excludeFieldsWithoutExposeAnnotation excludeFieldsWithModifiers
+		mixIns filters configOverride withConfigOverride writerWithView readerWithView withView`)
 )
 
 func bindingRule(ref *classfile.Ref) rule {
@@ -138,14 +141,10 @@ func httpRule(ref *classfile.Ref) rule {
 		return nil
 	}
 	return func(a *analysis, c call, t trail) {
-		has := func(class string) bool {
-			_, found := a.path.FindClass(class)
-			return found
-		}
 		switch {
-		case has("com.fasterxml.jackson.databind.ObjectMapper") || has("tools.jackson.databind.ObjectMapper"):
+		case a.has("com.fasterxml.jackson.databind.ObjectMapper") || a.has("tools.jackson.databind.ObjectMapper"):
 			a.bind(c, t, jackson, !sends, true)
-		case has("com.google.gson.Gson"):
+		case a.has("com.google.gson.Gson"):
 			a.bind(c, t, gson, !sends, true)
 		}
 	}

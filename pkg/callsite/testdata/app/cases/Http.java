@@ -1,11 +1,13 @@
 package cases;
 
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.util.List;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpMethod;
+import org.springframework.http.converter.json.Jackson2ObjectMapperBuilder;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 import org.springframework.web.reactive.function.client.WebClient;
@@ -24,8 +26,19 @@ final class Http {
     WebClient.create().get().retrieve().bodyToFlux(Streamed.class); // error Http$Streamed
     WebClient.create().post().uri(url).bodyValue(new Pushed()); // error Http$Pushed
     new ClassPathResource("/library/spring.txt").getInputStream(); // error library/spring.txt
+
+    Jackson2ObjectMapperBuilder.json().serializerByType(Printed.class, ToStringSerializer.instance).build().writeValueAsString(new Printed());
+    template.put(url, new Jackson.HintedOwner()); // warning Http$NeverMade
+    template.put(url, kind(url.isEmpty())); // warning Http$Kind
   }
 
+  private static Kind kind(boolean special) {
+    return special ? new Kind() {} : new Kind();
+  }
+
+  public static class Printed { public int count; }
+  public static class NeverMade { public int count; }
+  public static class Kind { public int count; }
   public static class Variable { public int count; }
   public static class Fetched { public int count; }
   public static class Posted { public int count; }

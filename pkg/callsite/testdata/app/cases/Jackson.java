@@ -208,5 +208,6 @@ final class Jackson {
   public static class HintedMixed { public int count; }
   public abstract static class MixIn { @JsonProperty("renamed") public int count; }
   public static class Partial { public int getKnown() { return 1; } public int getUnknown() { return 2; } }
+  public static class HintedOwner { public Http.NeverMade never; }
   public static class Swallowed { public String name; }
 }
