@@ -109,3 +109,6 @@ func List(err error) []*Error {
 		return []*Error{{ID: "error", Message: err.Error(), Cause: err}}
 	}
 }
+
+// QuoteForShell makes text one word of a command in a fix.
+func QuoteForShell(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

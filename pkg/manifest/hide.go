@@ -79,7 +79,7 @@ func (m *merger) applyExclusions() error {
 		faults = append(faults, &diag.Error{
 			ID:       "unmatched-exclusion",
 			Message:  fmt.Sprintf("the exclusion %q hides nothing: %s", exclusion, problem),
-			Fix:      "correct or remove --exclude-metadata " + quoteForShell(exclusion),
+			Fix:      "correct or remove --exclude-metadata " + diag.QuoteForShell(exclusion),
 			BazelFix: fmt.Sprintf("correct or remove %q in exclude_metadata", exclusion),
 		})
 	}
@@ -96,8 +96,6 @@ func exclusionFix(file entryFile) (fix, bazelFix string) {
 	if strings.HasPrefix(file.name, metadata.Root) {
 		exclusion += "!" + name
 	}
-	return "leave the file out with --exclude-metadata " + quoteForShell(exclusion),
+	return "leave the file out with --exclude-metadata " + diag.QuoteForShell(exclusion),
 		fmt.Sprintf("leave the file out with exclude_metadata = [%q]", exclusion)
 }
-
-func quoteForShell(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

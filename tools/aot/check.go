@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -86,18 +85,22 @@ func (f *checkFlags) report(cmd *cobra.Command, result *check.Result) error {
 }
 
 func printFindings(cmd *cobra.Command, result *check.Result) {
+	// Bazel's own messages about an action are on standard error, and it shows any as a problem.
+	bazel, w := caller(cmd) == diag.Bazel, cmd.OutOrStdout()
+	if bazel {
+		w = cmd.ErrOrStderr()
+	}
 	for _, finding := range result.Findings {
-		cmd.Printf("%s: %s\n", finding.Severity, finding.Text(caller(cmd)))
-		if finding.Subject == "" || !slices.Contains(check.IDs(), finding.ID) {
-			continue
-		}
-		if suppression := finding.ID + ":" + finding.Subject; caller(cmd) == diag.Bazel {
-			cmd.Printf("  to accept it: suppress = [%q]\n", suppression)
-		} else {
-			cmd.Printf("  to accept it: --suppress '%s'\n", strings.ReplaceAll(suppression, "'", `'\''`))
+		fmt.Fprintf(w, "%s: %s\n", finding.Severity, finding.Text(caller(cmd)))
+		switch suppression := finding.ID + ":" + finding.Subject; {
+		case finding.Subject == "" || !slices.Contains(check.IDs(), finding.ID):
+		case bazel:
+			fmt.Fprintf(w, "  to accept it: suppress = [%q]\n", suppression)
+		default:
+			fmt.Fprintf(w, "  to accept it: --suppress %s\n", diag.QuoteForShell(suppression))
 		}
 	}
-	if caller(cmd) == diag.Bazel { // Bazel shows an action's output as if it were a problem.
+	if bazel {
 		return
 	}
 	errors := len(diag.List(result.Err()))
@@ -105,5 +108,5 @@ func printFindings(cmd *cobra.Command, result *check.Result) {
 	if result.Suppressed > 0 {
 		summary += fmt.Sprintf(", %d suppressed", result.Suppressed)
 	}
-	cmd.Println(summary)
+	fmt.Fprintln(w, summary)
 }
