@@ -47,6 +47,11 @@ const (
 	Resource Kind = "resource"
 	// Bundle loads the resource bundle Name for Locale. Class is set if that is no properties file.
 	Bundle Kind = "bundle"
+	// Charset, Locale and URLProtocol use a part of the JDK that only a builder option includes. They
+	// have no Class, and the Name is canonical, such as "Shift_JIS", "de-CH" or "https".
+	Charset     Kind = "charset"
+	Locale      Kind = "locale"
+	URLProtocol Kind = "url-protocol"
 	// Definition makes a class from bytes at run time, which no hint allows.
 	Definition Kind = "class-definition"
 )
@@ -71,13 +76,12 @@ type Access struct {
 	Locale string `json:"locale,omitempty"`
 }
 
-// Subject returns what the access is about: a class, a resource, a bundle, or a proxy's interfaces
-// joined by commas.
+// Subject returns what the access is about: a class, a Name, or a proxy's interfaces joined by commas.
 func (a Access) Subject() string {
 	switch a.Kind {
 	case Proxy:
 		return strings.Join(a.Interfaces, ",")
-	case Resource, Bundle:
+	case Resource, Bundle, Charset, Locale, URLProtocol:
 		return a.Name
 	default:
 		return a.Class
@@ -117,10 +121,17 @@ func (a Access) String() string {
 		return "opens the resource " + a.Name
 	case Bundle:
 		return "loads the bundle " + a.bundleFile()
+	case Charset, Locale, URLProtocol:
+		return "uses the " + strings.Replace(string(a.Kind), "url-", "URL ", 1) + " " + a.Name
 	case Definition:
 		return "defines the class " + cmp.Or(a.Class, "of a lambda") + " at run time"
 	}
 	return string(a.Kind) + " " + a.Subject()
+}
+
+// HasHint reports whether any hint allows such an access.
+func (a Access) HasHint() bool {
+	return a.Kind != Definition && a.Kind != Charset && a.Kind != Locale && a.Kind != URLProtocol
 }
 
 func (a Access) verb(use string) string {

@@ -1,7 +1,6 @@
 package access
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,9 +24,13 @@ type classes struct {
 	parsed   sync.Map
 	surveyed sync.Map
 
-	ownOnce, providersOnce sync.Once
-	own                    map[string][]byte
-	providerNames          map[string]bool
+	providers, mentions, createdArrays func() map[string]bool
+}
+
+func newClasses(path *classpath.Path) *classes {
+	c := &classes{path: path}
+	c.providers, c.mentions, c.createdArrays = sync.OnceValue(c.findProviders), sync.OnceValue(c.findMentions), sync.OnceValue(c.findCreatedArrays)
+	return c
 }
 
 func (c *classes) load(name string) *classfile.Class {
@@ -109,71 +112,20 @@ func (c *classes) nearby(name string, in func(survey) map[string]bool) bool {
 	})
 }
 
-// isMentioned reports whether another of the user's classes has the class in its constant pool.
-func (c *classes) isMentioned(name string) bool {
-	internal := strings.ReplaceAll(name, ".", "/")
-	length := string([]byte{byte(len(name) >> 8), byte(len(name))})
-	forms := []string{length + internal, length + name, "L" + internal + ";", "L" + internal + "<"}
-	return c.anyOwn(func(other string, content []byte) bool {
-		return other != name && !strings.HasPrefix(other, name+"$") &&
-			slices.ContainsFunc(forms, func(form string) bool { return bytes.Contains(content, []byte(form)) })
-	})
-}
-
-// usesArray reports whether the user's classes name or create arrays of an array's element type.
-func (c *classes) usesArray(name string) bool {
-	element := Element(name)
-	internal := strings.ReplaceAll(element, ".", "/")
-	return c.anyOwn(func(_ string, content []byte) bool {
-		if !bytes.Contains(content, []byte(internal)) {
-			return false
-		}
-		class, err := classfile.Parse(content) // A copy of its own, since decoding changes it.
-		return err != nil || bytes.Contains(content, []byte("[L"+internal+";")) || slices.ContainsFunc(class.Methods, func(m classfile.Member) bool {
-			code, _ := class.Decode(m)
-			return code != nil && slices.ContainsFunc(code.Instructions, func(in classfile.Instruction) bool {
-				t, _ := in.Constant.(classfile.Type)
-				return in.Op == classfile.ANewArray && t.Name == element
-			})
-		})
-	})
-}
-
-func (c *classes) anyOwn(holds func(name string, content []byte) bool) bool {
-	c.ownOnce.Do(func() {
-		c.own = map[string][]byte{}
-		for _, entry := range c.path.Entries() {
-			if entry.Own {
-				for _, name := range entry.Classes("") {
-					c.own[name], _ = c.path.ReadClass(name)
-				}
+// findProviders returns the classes that the builder registers for ServiceLoader.
+func (c *classes) findProviders() map[string]bool {
+	providers := map[string]bool{}
+	for _, entry := range c.path.Entries() {
+		for file := range entry.Files(servicesDirectory) {
+			if !c.exists(strings.TrimPrefix(file, servicesDirectory)) {
+				continue
 			}
-		}
-	})
-	for name, content := range c.own {
-		if holds(name, content) {
-			return true
+			content, _ := entry.Read(file)
+			for line := range strings.Lines(string(content)) {
+				name, _, _ := strings.Cut(line, "#")
+				providers[strings.TrimSpace(name)] = true
+			}
 		}
 	}
-	return false
-}
-
-// providers returns the classes that the builder registers for ServiceLoader.
-func (c *classes) providers() map[string]bool {
-	c.providersOnce.Do(func() {
-		c.providerNames = map[string]bool{}
-		for _, entry := range c.path.Entries() {
-			for file := range entry.Files(servicesDirectory) {
-				if !c.exists(strings.TrimPrefix(file, servicesDirectory)) {
-					continue
-				}
-				content, _ := entry.Read(file)
-				for line := range strings.Lines(string(content)) {
-					name, _, _ := strings.Cut(line, "#")
-					c.providerNames[strings.TrimSpace(name)] = true
-				}
-			}
-		}
-	})
-	return c.providerNames
+	return providers
 }

@@ -63,7 +63,7 @@ func (r *Registry) mayBeReachable(name string) bool {
 		isAbout := func(hint *aotv1.Hint) bool { return hint.GetCondition() != name }
 		reachable = !file.Entry.Own || name == r.manifest.GetMainClass() ||
 			slices.ContainsFunc(r.types[name], isAbout) || slices.ContainsFunc(r.serializable[name], isAbout) ||
-			r.classes.providers()[name] || r.classes.isMentioned(name)
+			r.classes.providers()[name] || r.classes.mentions()[name]
 	}
 	r.reachable.Store(name, reachable)
 	return reachable

@@ -37,9 +37,10 @@ func Attributes(accesses ...Access) map[string][]string {
 			default:
 				add("reflection", a.Class)
 			}
-		case Definition:
 		default:
-			add("reflection", a.Class)
+			if a.HasHint() {
+				add("reflection", a.Class)
+			}
 		}
 	}
 	for attribute, list := range values {
@@ -99,7 +100,7 @@ func (a Access) Hint() *aotv1.Hint {
 	entry := &aotv1.TypeAccess{Type: &aotv1.Type{Name: a.Class}}
 	hint.Kind = &aotv1.Hint_Reflection{Reflection: entry}
 	switch {
-	case a.Kind == Definition:
+	case !a.HasHint():
 		return nil
 	case a.Kind == Field: // GraalVM 21 finds and lists only the fields that it opens.
 		entry.Fields = []*aotv1.Field{{Name: a.Name}}

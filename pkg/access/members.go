@@ -19,13 +19,16 @@ type member struct {
 }
 
 // declared returns the members of one kind, without the static initializer.
-func declared(class *classfile.Class, kind Kind) (members []member) {
+func declared(class *classfile.Class, kind Kind) []member { return named(class, kind, "") }
+
+// named is declared for one name, or for all if that is empty.
+func named(class *classfile.Class, kind Kind, name string) (members []member) {
 	all := class.Methods
 	if kind == Field {
 		all = class.Fields
 	}
 	for _, m := range all {
-		if m.Name == "<clinit>" || kind != Field && (m.Name == constructorName) != (kind == Constructor) {
+		if name != "" && m.Name != name || m.Name == "<clinit>" || kind != Field && (m.Name == constructorName) != (kind == Constructor) {
 			continue
 		}
 		found := member{kind: kind, class: class.Name, name: m.Name, flags: m.Flags, declaration: m}
@@ -56,8 +59,8 @@ func (c *classes) resolve(a Access) []member {
 			}
 			continue
 		}
-		matches := slices.DeleteFunc(declared(class, a.Kind), func(m member) bool {
-			return m.name != a.memberName() || !a.AnyParameters && !slices.Equal(m.parameters, a.Parameters)
+		matches := slices.DeleteFunc(named(class, a.Kind, a.memberName()), func(m member) bool {
+			return !a.AnyParameters && !slices.Equal(m.parameters, a.Parameters)
 		})
 		if len(matches) > 0 {
 			return matches
@@ -83,7 +86,7 @@ func (j *judge) has(m member, use bool, via string) bool {
 		return false
 	}
 	inherits := func(hint *aotv1.Hint) bool { return j.opensPublic(hint, m.kind, use) }
-	return j.any(j.types[via], when, inherits) || slices.ContainsFunc(j.implied().heirs[m.class], func(heir string) bool {
+	return j.any(j.types[via], when, inherits) || slices.ContainsFunc(j.heirs()[m.class], func(heir string) bool {
 		return j.any(j.types[heir], when, inherits) && !j.overrides(heir, m)
 	})
 }

@@ -27,15 +27,20 @@ type Registry struct {
 	features                     []string
 	initialization               map[string]aotv1.ClassInitialization_Time
 
-	implied   func() *implied
-	matchers  func() []func(string) bool
-	reachable sync.Map
+	parts parts
+
+	// heirs holds the registered subtypes of a type.
+	heirs        func() map[string][]string
+	inSignatures func() signatures
+	matchers     func() []func(string) bool
+	reachable    sync.Map
 }
 
 // New indexes the hints of m, which was merged from path. It reads class files only when asked.
-func New(m *aotv1.Manifest, path *classpath.Path) *Registry {
+// The arguments are those that the builder gets besides the manifest's.
+func New(m *aotv1.Manifest, path *classpath.Path, arguments ...string) *Registry {
 	r := &Registry{
-		manifest: m, classes: &classes{path: path}, major: classpath.DefaultRelease,
+		manifest: m, classes: newClasses(path), major: classpath.DefaultRelease,
 		types: map[string][]*aotv1.Hint{}, serializable: map[string][]*aotv1.Hint{}, proxies: map[string][]*aotv1.Hint{},
 		bundles: map[string][]*aotv1.Hint{}, predefined: map[string]bool{},
 		initialization: map[string]aotv1.ClassInitialization_Time{},
@@ -46,8 +51,8 @@ func New(m *aotv1.Manifest, path *classpath.Path) *Registry {
 	for _, hint := range m.GetHints() {
 		r.index(hint)
 	}
-	r.indexOptions()
-	r.implied = sync.OnceValue(r.findImplied)
+	r.indexOptions(arguments)
+	r.heirs, r.inSignatures = sync.OnceValue(r.findHeirs), sync.OnceValue(r.findSignatures)
 	r.matchers = sync.OnceValue(r.resourceMatchers)
 	return r
 }
@@ -84,7 +89,7 @@ func (r *Registry) index(hint *aotv1.Hint) {
 	}
 }
 
-func (r *Registry) indexOptions() {
+func (r *Registry) indexOptions(extra []string) {
 	for _, feature := range r.manifest.GetOptions().GetFeatures() {
 		r.features = append(r.features, feature.GetName())
 	}
@@ -96,7 +101,8 @@ func (r *Registry) indexOptions() {
 	for _, arguments := range r.manifest.GetOptions().GetArguments() {
 		words = append(words, arguments.GetWords()...)
 	}
-	for _, word := range words {
+	for _, word := range append(words, extra...) {
+		r.parts.add(word)
 		all = append(all, metadata.Initializations(word)...)
 		r.features = append(r.features, metadata.Features(word)...)
 	}
@@ -126,8 +132,6 @@ func (r *Registry) Allows(a Access) bool { return r.Judge(a, Situation{}).Allowe
 type Situation struct {
 	// Initialized reports whether a class has started to initialize. Nil means that all have.
 	Initialized func(class string) bool
-	// Locales are the image's, as tags such as "de-CH", besides en-US.
-	Locales []string
 }
 
 // Verdict is the answer to an access.
@@ -185,6 +189,8 @@ func (j *judge) allows(a Access) bool {
 		return j.opens(a.Name)
 	case Bundle:
 		return j.loadsBundle(a)
+	case Charset, Locale, URLProtocol:
+		return j.parts.include(a)
 	case Definition:
 		return j.predefined[a.Class] || j.predefined[""]
 	}

@@ -9,9 +9,6 @@ import (
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
-// defaultLocale is the builder's, which every image includes.
-const defaultLocale = "en-US"
-
 func (r *Registry) resourceMatchers() []func(string) bool {
 	matchers := make([]func(string) bool, len(r.resources))
 	for i, hint := range r.resources {
@@ -72,14 +69,10 @@ func bundleKey(name string) string { return strings.ReplaceAll(name, "/", ".") }
 func (j *judge) hasBundle(name, locale, class string) bool {
 	return j.any(j.bundles[bundleKey(name)], atRunTime, func(hint *aotv1.Hint) bool {
 		bundle := hint.GetBundle()
-		tags := bundle.GetLocales().GetTags()
 		if bundle.GetLocales() == nil && bundle.GetClassNames() == nil {
-			tags = append([]string{defaultLocale}, j.Locales...)
+			return j.parts.hasTranslation(locale)
 		}
-		// A locale brings the files that it falls back on.
-		return slices.Contains(bundle.GetClassNames().GetNames(), class) || slices.ContainsFunc(tags, func(tag string) bool {
-			return locale == "" || strings.HasPrefix(strings.ReplaceAll(tag, "-", "_")+"_", locale+"_")
-		})
+		return slices.Contains(bundle.GetClassNames().GetNames(), class) || fallBackOn(bundle.GetLocales().GetTags(), locale)
 	})
 }
 

@@ -19,7 +19,7 @@ func (j *judge) findsClass(name string) bool {
 	}
 	// The builder registers the types in the signatures of registered members, and the super types of
 	// every class in the image.
-	if j.implied().inSignatures[name] {
+	if j.inSignatures()[name] {
 		return true
 	}
 	class := j.classes.load(name)
@@ -63,7 +63,8 @@ func (j *judge) allocates(name string) bool {
 func (j *judge) createsArray(name string) bool {
 	file, found := j.classes.path.FindClass(Element(name))
 	return !found || !file.Entry.Own || j.classes.isAnnotation(file.Name) || j.any(j.types[name], atBuildTime, always) ||
-		j.any(j.serializable[name], atBuildTime, always) || j.implied().inSignatures[name] || j.classes.usesArray(name)
+		j.any(j.serializable[name], atBuildTime, always) || j.inSignatures()[name] ||
+		j.classes.mentions()[file.Name+"[]"] || j.classes.createdArrays()[file.Name]
 }
 
 func isForLambdas(hint *aotv1.Hint) bool {
@@ -93,37 +94,45 @@ func (j *judge) isQueriedAccessor(m member) bool {
 	})
 }
 
-// implied is what follows from the class files of the registered classes.
-type implied struct {
-	// heirs holds, for a type, its registered subtypes.
-	heirs        map[string][]string
-	inSignatures map[string]bool
-}
-
-func (r *Registry) findImplied() *implied {
-	found := &implied{heirs: map[string][]string{}, inSignatures: map[string]bool{}}
+// eachRegistered visits each class that has a hint, with itself and with each of its super types.
+func (r *Registry) eachRegistered(visit func(name, super string)) {
 	j := &judge{Registry: r}
 	for _, index := range []map[string][]*aotv1.Hint{r.types, r.serializable} {
 		for name, hints := range index {
-			if !j.any(hints, atBuildTime, always) {
-				continue
-			}
-			for _, declaring := range r.classes.hierarchy(name) {
-				if declaring != name {
-					found.heirs[declaring] = append(found.heirs[declaring], name)
-					found.inSignatures[declaring] = true
-				}
-				if class := r.classes.load(declaring); class != nil {
-					found.addSignatures(j, name, class)
+			if j.any(hints, atBuildTime, always) {
+				for _, super := range r.classes.hierarchy(name) {
+					visit(name, super)
 				}
 			}
 		}
 	}
+}
+
+func (r *Registry) findHeirs() map[string][]string {
+	heirs := map[string][]string{}
+	r.eachRegistered(func(name, super string) {
+		if super != name {
+			heirs[super] = append(heirs[super], name)
+		}
+	})
+	return heirs
+}
+
+// signatures holds the types that the declarations of registered classes and members name.
+type signatures map[string]bool
+
+func (r *Registry) findSignatures() signatures {
+	found := signatures{}
+	r.eachRegistered(func(name, super string) {
+		if class := r.classes.load(super); class != nil {
+			found.addSignatures(&judge{Registry: r}, name, class)
+		}
+	})
 	return found
 }
 
 // addSignatures adds the types in those members of class that the hints for heir register.
-func (found *implied) addSignatures(j *judge, heir string, class *classfile.Class) {
+func (found signatures) addSignatures(j *judge, heir string, class *classfile.Class) {
 	generics, _ := class.Generics()
 	found.addTypes(generics.Supers...)
 	own := class.Name == heir
@@ -144,16 +153,16 @@ func (found *implied) addSignatures(j *judge, heir string, class *classfile.Clas
 				t, _ := m.declaration.MethodType()
 				found.addTypes(slices.Concat(t.Parameters, t.Throws, []classfile.Type{t.Result})...)
 				for _, name := range m.declaration.Exceptions {
-					found.inSignatures[name] = true
+					found[name] = true
 				}
 			}
 		}
 	}
 }
 
-func (found *implied) addTypes(types ...classfile.Type) {
+func (found signatures) addTypes(types ...classfile.Type) {
 	for _, t := range types {
-		found.inSignatures[t.String()] = true
+		found[t.String()] = true
 		found.addTypes(t.Arguments...)
 	}
 }

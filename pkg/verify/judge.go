@@ -136,7 +136,7 @@ func (s sighting) use() access.Access {
 }
 
 func (t *trial) verdict(s sighting, recording *recorder.Recording) access.Verdict {
-	situation := access.Situation{Locales: t.Locales, Initialized: func(class string) bool {
+	situation := access.Situation{Initialized: func(class string) bool {
 		time, found := recording.Initialized[class]
 		return found && time <= s.Time
 	}}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -27,7 +28,7 @@ type Miss struct {
 }
 
 // HasHint reports whether a hint can fix the miss.
-func (m *Miss) HasHint() bool { return m.ID != idOf(access.Definition) }
+func (m *Miss) HasHint() bool { return m.Accesses[0].HasHint() }
 
 func idOf(kind access.Kind) string {
 	switch kind {
@@ -35,6 +36,8 @@ func idOf(kind access.Kind) string {
 		return "unregistered-" + string(kind)
 	case access.LambdaSerialization:
 		return idOf(access.Serialization)
+	case access.Charset, access.Locale, access.URLProtocol:
+		return "missing-" + string(kind)
 	case access.Definition:
 		return "class-defined-at-run-time"
 	default:
@@ -132,8 +135,15 @@ func (p *program) miss(refusals []refusal) *Miss {
 		miss.Message += fmt.Sprintf(": its hint waits for %s, which is not reached by then", first.unmet)
 	}
 	miss.Fix, miss.BazelFix = access.CommandFix(miss.fixes...), access.BazelFix(miss.fixes...)
-	if first.Kind == access.Definition {
+	switch first.Kind {
+	case access.Definition:
 		miss.Fix = "generate the class while you build, or use an interface's proxy: no hint allows this"
+	case access.Charset:
+		miss.Fix = "give the builder -H:+AddAllCharsets, and say so here with --builder-arg"
+		miss.BazelFix = `add "-H:+AddAllCharsets" to the image's extra_args`
+	case access.Locale, access.URLProtocol:
+		miss.Fix = fmt.Sprintf("pass --%s %s, here and to aot build", first.Kind, first.Name)
+		miss.BazelFix = fmt.Sprintf("add %q to the image's %ss", first.Name, strings.ReplaceAll(string(first.Kind), "-", "_"))
 	}
 	return miss
 }

@@ -37,7 +37,7 @@ type program struct {
 func newProgram(request Request) *program {
 	main, _ := request.ClassPath.FindClass(request.Manifest.GetMainClass())
 	return &program{
-		Request: request, registry: access.New(request.Manifest, request.ClassPath), origins: map[string]origin{},
+		Request: request, registry: access.New(request.Manifest, request.ClassPath, request.BuilderArguments...), origins: map[string]origin{},
 		mainEntry: main.Entry, code: &code{path: request.ClassPath, classes: map[string]*class{}},
 		hasMetadata: entriesWithMetadata(request.Manifest, request.ClassPath),
 	}

@@ -20,12 +20,13 @@ const near = 4
 // tolerates reports whether the library that makes a refused access does without it. The user's own
 // code tolerates nothing. lookups are the refused lookups of the member that is used, or of its class.
 func (p *program) tolerates(s sighting, lookups []sighting) bool {
-	if s.byApplication() && !s.Indirect && !(s.Kind == access.Class && s.InJDK && s.Abstract) {
-		return false
+	if s.byApplication() && !s.Indirect {
+		// The builder registers the super types of all that is in the image, as these mostly are.
+		return s.Kind == access.Class && s.InJDK && s.Abstract
 	}
 	switch s.Kind {
 	case access.Class:
-		return s.byApplication() || p.toleratesClass(s)
+		return p.toleratesClass(s)
 	case access.Constructor, access.Method, access.Field:
 		if s.Use {
 			return p.toleratesUse(s, lookups)
@@ -39,6 +40,8 @@ func (p *program) tolerates(s sighting, lookups []sighting) bool {
 	case access.Resource:
 		// No executable has class files, so a library that runs in one has another way.
 		return strings.HasSuffix(s.Name, ".class") && !p.isErrand(s)
+	case access.Charset:
+		return p.isChosen(s) && p.isCaught(s)
 	case access.Definition:
 		return p.isCaught(s)
 	}
@@ -140,6 +143,7 @@ var thrown = map[access.Kind][]string{
 	access.Constructor: {"NoSuchMethodException", "ReflectiveOperationException", "Exception"},
 	access.Method:      {"NoSuchMethodException", "ReflectiveOperationException", "Exception"},
 	access.Field:       {"NoSuchFieldException", "ReflectiveOperationException", "Exception"},
+	access.Charset:     {"java.io.UnsupportedEncodingException", "java.nio.charset.UnsupportedCharsetException", "IllegalArgumentException", "RuntimeException", "Exception"},
 	access.Definition:  {"Error"},
 }
 

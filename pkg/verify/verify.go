@@ -26,9 +26,9 @@ type Request struct {
 	Manifest *aotv1.Manifest
 	// ClassPath is the one that Manifest was merged from, with the jars of the AOT steps first.
 	ClassPath *classpath.Path
-	// Locales are those that the image includes, as tags such as "de-CH".
-	Locales  []string
-	Workload Workload
+	// BuilderArguments are those that the compile adds to the manifest's, such as -H:IncludeLocales=de.
+	BuilderArguments []string
+	Workload         Workload
 
 	// JavaHome is the JDK that runs the workload, from 17 on.
 	JavaHome string

@@ -155,10 +155,10 @@ func TestThePrintedFixLeavesNoMiss(t *testing.T) {
 
 func TestLocalesAndSuppressions(t *testing.T) {
 	request := newRequest(t, accesses)
-	request.Locales = []string{"de-CH"}
+	request.BuilderArguments = []string{"-H:IncludeLocales=de-CH"}
 	request.Suppressions = diag.Suppressions{"unregistered-reflection", "unregistered-resource:*.txt", "unregistered-proxy:other"}
 	result := run(t, request)
-	if diff := cmp.Diff([]string{"app.Accesses$Saved", "app.Accesses$Service", "bare/samples/"}, subjects(result)); diff != "" || result.Suppressed != 13 {
+	if diff := cmp.Diff([]string{"app.Accesses$Saved", "app.Accesses$Service", "bare/samples/"}, subjects(result)); diff != "" || result.Suppressed != 14 {
 		t.Errorf("%d suppressed (-want +got):\n%s", result.Suppressed, diff)
 	}
 }
@@ -230,19 +230,21 @@ func TestWorkloads(t *testing.T) {
 	const named, loaded, ok = "app.Accesses$Named", "app.Accesses$Loaded", "<nil>"
 	const await = `until [ -e "$0" ]; do sleep 0.05; done; `
 	for name, c := range map[string]struct {
-		args, driver string
-		startsApp    bool
-		timeout      time.Duration
-		err          string
-		misses       []string
+		args, driver, builder string
+		startsApp             bool
+		timeout               time.Duration
+		err                   string
+		misses                []string
 	}{
-		"exit":        {args: "Accesses$Named -Dprefix=app. exit", err: ok, misses: []string{named}},
-		"exception":   {args: named + " throw", err: "workload-failed", misses: []string{named}},
-		"crash":       {args: named + " kill", err: "workload-failed", misses: []string{named}},
-		"new class":   {args: "app.Accesses$Queried define CLASS", err: ok, misses: []string{"app.Ending"}},
-		"server":      {args: named + " serve READY", driver: await, err: ok, misses: []string{loaded, named}},
-		"driver dies": {args: named + " serve READY", driver: await + "exit 3", err: "workload-failed", misses: []string{loaded, named}},
-		"server dies": {args: named + " throw", driver: "sleep 600", err: "workload-failed", misses: []string{named}},
+		"exit":           {args: "Accesses$Named -Dprefix=app. exit", err: ok, misses: []string{named}},
+		"exception":      {args: named + " throw", err: "workload-failed", misses: []string{named}},
+		"crash":          {args: named + " kill", err: "workload-failed", misses: []string{named}},
+		"new class":      {args: "app.Accesses$Queried define CLASS", err: ok, misses: []string{"app.Ending"}},
+		"JDK parts":      {args: "app.Accesses$Queried parts", err: ok, misses: []string{"Shift_JIS", "fr", "https"}},
+		"included parts": {args: "app.Accesses$Queried parts", builder: "-H:+AddAllCharsets -H:IncludeLocales=de,fr-FR --enable-https", err: ok},
+		"server":         {args: named + " serve READY", driver: await, err: ok, misses: []string{loaded, named}},
+		"driver dies":    {args: named + " serve READY", driver: await + "exit 3", err: "workload-failed", misses: []string{loaded, named}},
+		"server dies":    {args: named + " throw", driver: "sleep 600", err: "workload-failed", misses: []string{named}},
 		"two JVMs": {
 			driver:    `"$APP" 'Accesses$Named' -Dprefix=app. exit & "$APP" 'app.Accesses$Loaded' 'a b' && wait`,
 			startsApp: true, err: ok, misses: []string{loaded, named},
@@ -262,6 +264,7 @@ func TestWorkloads(t *testing.T) {
 				request.Workload.Driver = []string{"/bin/sh", "-c", c.driver, ready}
 			}
 			request.Workload.DriverStartsApp, request.Timeout = c.startsApp, c.timeout
+			request.BuilderArguments = strings.Fields(c.builder)
 			result, err := verify.Run(t.Context(), request)
 			if idOf(err) != c.err || !slices.Equal(subjects(result), c.misses) {
 				t.Errorf("got %v and %v", subjects(result), err)

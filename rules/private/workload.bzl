@@ -89,6 +89,8 @@ def add_workload(ctx, args, inputs, in_runfiles):
     add_text(args, "--env", {name: expand_paths(ctx, "env", value, in_runfiles) for name, value in ctx.attr.env.items()})
     add_text(args, "--test-class", ctx.attr.test_classes)
     add_text(args, "--locale", inputs.options.locales)
+    add_text(args, "--url-protocol", inputs.options.url_protocols)
+    add_text(args, "--builder-arg", inputs.options.extra_args)
     add_text(args, "--suppress", inputs.options.suppress + getattr(ctx.attr, "suppress", []))
     return ctx.runfiles(transitive_files = depset(transitive = files.values() + [graalvm.jdk_files])).merge_all(data)
 

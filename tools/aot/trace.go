@@ -71,6 +71,7 @@ func (f *traceFlags) run(cmd *cobra.Command, program verify.Request) error {
 	var faults []error
 	for _, miss := range trace.Result.Misses {
 		if !miss.HasHint() {
+			miss.BazelFix = strings.Replace(miss.BazelFix, "the image's", "the image's and the trace's", 1)
 			faults = append(faults, &miss.Error)
 		}
 	}

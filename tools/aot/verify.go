@@ -22,6 +22,7 @@ type workloadFlags struct {
 	driver             string
 	driverArgs         []string
 	testLists, testOwn []string
+	locales, protocols []string
 }
 
 func (f *workloadFlags) register(cmd *cobra.Command) {
@@ -40,7 +41,9 @@ func (f *workloadFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.testOwn, "tests", nil, "a `JAR` or directory to search for tests (repeatable; default the first of --test-classpath)")
 	flags.StringArrayVar(&w.TestClasses, "test-class", nil, "run only this test `CLASS` (repeatable)")
 	flags.StringArrayVar(&w.Env, "env", nil, "an environment variable for the workload, as `KEY=VALUE` (repeatable)")
-	flags.StringArrayVar(&f.plain.Locales, "locale", nil, "a locale that the image includes, as a `TAG` such as de-CH (repeatable)")
+	flags.StringArrayVar(&f.locales, "locale", nil, "a locale that the image includes, as a `TAG` such as de-CH (repeatable)")
+	flags.StringArrayVar(&f.protocols, "url-protocol", nil, "a URL `PROTOCOL` that the image includes (repeatable)")
+	flags.StringArrayVar(&f.plain.BuilderArguments, "builder-arg", nil, "an extra `ARGUMENT` that the builder gets (repeatable)")
 	flags.DurationVar(&f.plain.Timeout, "run-timeout", verify.DefaultTimeout, "the time limit for the workload")
 	flags.StringVar(&f.plain.Recorder, "recorder", "", "the `JAR` from aot recorder")
 	flags.Lookup("recorder").Hidden = true
@@ -67,6 +70,7 @@ func (f *workloadFlags) open(cmd *cobra.Command, args []string, use func(verify.
 		return err
 	}
 	r.Manifest, r.ClassPath, r.JavaHome = program.Manifest, program.ClassPath, program.JavaHome
+	r.BuilderArguments = append(r.BuilderArguments, "-H:IncludeLocales="+strings.Join(f.locales, ","), "--enable-url-protocols="+strings.Join(f.protocols, ","))
 	r.Suppressions = f.program.merge.plain.Suppressions
 	r.Workload.Args, r.Workload.Env, r.Output = args, append(os.Environ(), r.Workload.Env...), cmd.ErrOrStderr()
 	return use(r)

@@ -67,8 +67,14 @@ final class Callers implements Function<Stream<StackFrame>, StackFrame> {
       case "java.lang.reflect.Method" -> method.equals("invoke");
       case "java.lang.reflect.Proxy" -> method.equals("newProxyInstance") || method.equals("getProxyClass");
       case "java.security.AccessController" -> true;
-      default -> name.startsWith("java.util.concurrent.atomic.");
+      default -> name.startsWith("java.util.concurrent.atomic.") || isInvoker(type, name);
     };
+  }
+
+  /** Reports whether a class is part of a call by reflection or through a method handle. */
+  private static boolean isInvoker(Class<?> type, String name) {
+    return name.startsWith("jdk.internal.reflect.") && name.contains("Method") && name.contains("Accessor") && !name.endsWith("Factory")
+        || name.startsWith("java.lang.invoke.") && (type.isHidden() || name.endsWith("$Holder"));
   }
 
   /** Reports whether the JDK makes an access to target, which may be null, that needs no hint. */

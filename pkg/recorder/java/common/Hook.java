@@ -47,6 +47,9 @@ final class Hook {
           onEntry(STREAM_CLASS, "lookup", "(Ljava/lang/Class;Z", "describes", 0),
           onEntry(STREAM_CLASS, "initNonProxy", "", "deserializes", 2),
           onEntry("java/io/ObjectInputFilter$Config", "createFilter", "(Ljava/lang/String;)", "createsFilter", 0),
+          onReturn("java/nio/charset/Charset", "lookup", "", "foundCharset"),
+          onEntry("java/net/URL", "getURLStreamHandler", "", "usesProtocol", 0),
+          onEntry("sun/util/locale/provider/JRELocaleProviderAdapter", "getLocaleResources", "", "usesLocale", 1),
           onEntry(UNSAFE, "allocateInstance", "", "allocates", 1),
           onEntry(UNSAFE, "(object|static)FieldOffset", "", "uses", 1));
 

@@ -11,6 +11,8 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.lang.reflect.RecordComponent;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Enumeration;
 import java.util.Locale;
 import java.util.PropertyResourceBundle;
@@ -23,6 +25,8 @@ import java.util.ResourceBundle;
 public final class Recorder {
   private static final Class<?>[] NONE = {};
   private static final String LAMBDA = "$$Lambda";
+  private static final String MACHINE = Locale.getDefault().toLanguageTag() + "-";
+  private static final String MACHINE_FORMAT = Locale.getDefault(Locale.Category.FORMAT).toLanguageTag() + "-";
 
   private Recorder() {}
 
@@ -158,6 +162,31 @@ public final class Recorder {
 
   private static boolean isPlain(Class<?> type) {
     return type.isArray() || Enum.class.isAssignableFrom(type);
+  }
+
+  public static void foundCharset(Object charset) {
+    if (charset != null && !charset.equals(StandardCharsets.UTF_8) && !charset.equals(StandardCharsets.ISO_8859_1)) {
+      new Event("charset", null).name(((Charset) charset).name()).onBehalf().record();
+    }
+  }
+
+  /** The JVM's own class loading uses the other protocols. */
+  public static void usesProtocol(Object protocol) {
+    if ("http".equals(protocol) || "https".equals(protocol)) {
+      new Event("url-protocol", null).name((String) protocol).onBehalf().record();
+    }
+  }
+
+  public static void usesLocale(Object used) {
+    // What the machine's own language brings about is nothing that the program asks for.
+    if (used instanceof Locale locale && !locale.getLanguage().isEmpty() && !isMachines(locale)) {
+      new Event("locale", null).name(locale.stripExtensions().toLanguageTag()).onBehalf().record();
+    }
+  }
+
+  private static boolean isMachines(Locale locale) {
+    String prefix = locale.toLanguageTag() + "-";
+    return MACHINE.startsWith(prefix) || MACHINE_FORMAT.startsWith(prefix);
   }
 
   public static void allocates(Object type) {

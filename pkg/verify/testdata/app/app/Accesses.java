@@ -51,6 +51,8 @@ public class Accesses {
     Point.class.getRecordComponents(); // miss app.Accesses$Point
     MethodHandles.lookup().findStaticGetter(Handled.class, hide("value"), int.class); // miss app.Accesses$Handled
     Stream.of(Referred.class).map(Class::getDeclaredConstructors).toList(); // miss app.Accesses$Referred
+    Object unsafe = unsafe();
+    sun.misc.Unsafe.class.getMethod("allocateInstance", Class.class).invoke(unsafe, Allocated.class); // miss app.Accesses$Allocated
     Array.newInstance(hide(Element.class), 1); // miss app.Accesses$Element[]
     Proxy.newProxyInstance(loader(), hide(new Class<?>[] {Service.class}), (proxy, method, arguments) -> null); // miss app.Accesses$Service
     loader().getResourceAsStream("bare/data.txt").close(); // miss bare/data.txt
@@ -76,6 +78,12 @@ public class Accesses {
 
   static Class<?> find(String name) throws ClassNotFoundException {
     return Class.forName(name);
+  }
+
+  static Object unsafe() throws ReflectiveOperationException {
+    var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+    field.setAccessible(true);
+    return field.get(null);
   }
 
   static ClassLoader loader() {
@@ -134,6 +142,8 @@ public class Accesses {
   static class Saved implements Serializable {}
 
   static class Inlined {}
+
+  static class Allocated {}
 
   static class Named {}
 
