@@ -68,7 +68,9 @@ type Store struct {
 	MaxSize int64
 }
 
-func (s Store) path(key Key) string { return filepath.Join(s.Dir, fmt.Sprintf("%x", key.derive("name"))) }
+func (s Store) path(key Key) string {
+	return filepath.Join(s.Dir, fmt.Sprintf("%x", key.derive("name")))
+}
 
 // Lock waits until nobody else works on key, having called waiting if somebody does. It only saves
 // work, so where the file system has no locks it returns at once.

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-aot/rules_aot/pkg/check"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
@@ -35,7 +33,7 @@ type Result struct {
 // Run builds the image. It checks the options before it starts a JVM and the program before it
 // compiles. After an error, cancellation too, the image is as it was and no process or file is left.
 func Run(ctx context.Context, r Request) (_ *Result, err error) {
-	j := newJob(r)
+	j := &job{Request: r}
 	j.Merge.KeepGoing = false
 	if err := errors.Join(j.findTools(), j.nameImage()); err != nil {
 		return nil, err
@@ -116,29 +114,6 @@ func (j *job) checkOptions() error {
 	trial.Manifest = &aotv1.Manifest{MainClass: j.Merge.MainClass}
 	_, err := nativeimage.Arguments(trial)
 	return errors.Join(append(faults, err, j.findEmulator())...)
-}
-
-func (j *job) check(ctx context.Context, prepared *Prepared) error {
-	return j.step("check", func() error {
-		found, err := check.Run(ctx, check.Request{
-			Manifest:     prepared.Manifest,
-			ClassPath:    prepared.ClassPath,
-			Distribution: j.GraalVM.Distribution,
-			Arguments:    j.Compile.Options.ExtraArgs,
-			HintFiles:    j.Merge.HintFiles,
-			Earlier:      prepared.Warnings,
-			Suppressions: j.Merge.Suppressions,
-		})
-		if err != nil {
-			return err
-		}
-		for _, finding := range found.Findings {
-			if finding.Severity == diag.Likely {
-				j.report(Event{Step: "check", State: Warned, Warning: finding})
-			}
-		}
-		return cmp.Or(found.Err(), ctx.Err())
-	})
 }
 
 func (j *job) needsProbes() bool {

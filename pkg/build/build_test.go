@@ -2,12 +2,17 @@ package build_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -15,6 +20,8 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/maven"
+	"github.com/rules-aot/rules_aot/pkg/repository"
 )
 
 // The driver's image is its arguments and metadata. The real builder is tested in e2e.
@@ -41,7 +48,7 @@ func request(t *testing.T, paths ...string) build.Request {
 	}
 	graalVM.OS, graalVM.CPU = "linux", "amd64"
 	r := build.Request{GraalVM: graalVM, Sources: classpath.Sources(paths...)}
-	r.Compile.C.Compiler = "/bin/cc"
+	r.Compile.C.Compiler = "/bin/false" // The driver never calls it.
 	r.Compile.Outputs.Image = filepath.Join(t.TempDir(), "app")
 	return r
 }
@@ -78,15 +85,31 @@ func runnableJar(t *testing.T) string {
 	return jartest.Jar(t, "app.jar", jartest.Files{"META-INF/MANIFEST.MF": "Main-Class: a.Main\n", "own.txt": ""}.With(mainClass))
 }
 
+// locator serves a repository from loopback.
+func locator(t *testing.T, files jartest.Files) repository.Locator {
+	zip := jartest.Zip(files)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, zip) }))
+	t.Cleanup(server.Close)
+	release := repository.Release{Version: "1", SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(zip)))}
+	return repository.Locator{Release: release, CacheDir: t.TempDir(), DownloadFrom: server.URL}
+}
+
 func TestEveryStageReachesTheBuilder(t *testing.T) {
 	temporary := t.TempDir()
 	library := jartest.Jar(t, "lib.jar", jartest.Files{
 		"theirs.txt": "", "META-INF/native-image/reflect-config.json": `[{"name":"b.Reflected"}]`,
 	}.WithPom("g:lib:1.0"))
 	r := request(t, runnableJar(t), library, jartest.Dir(t, jartest.Files{"resources.txt": ""}))
+	r.Repository = locator(t, jartest.Files{
+		"g/lib/index.json":                     `[{"metadata-version": "1.0", "tested-versions": ["1.0"]}]`,
+		"g/lib/1.0/reachability-metadata.json": `{"reflection": [{"type": "b.OfRepository"}]}`,
+	})
+	r.Sources = append(r.Sources, classpath.Source{Path: ".", FS: fstest.MapFS{"embedded.txt": {}}})
+	var events []string
+	r.Observe = func(event build.Event) { events = append(events, event.Step+" "+string(event.State)) }
 	t.Setenv("TMPDIR", temporary)
 	result, image := run(t, r)
-	for _, part := range []string{"-H:Class=a.Main", "0/spring-aot.jar:.aot/cp/1/dubbo-aot.jar:.aot/cp/2/app.jar", "b.Reflected", "own.txt", "resources.txt"} {
+	for _, part := range []string{"-H:Class=a.Main", "0/spring-aot.jar:.aot/cp/1/dubbo-aot.jar:.aot/cp/2/app.jar", "b.Reflected", "b.OfRepository", "embedded.txt", "own.txt", "resources.txt"} {
 		if !strings.Contains(image, part) {
 			t.Errorf("missing %q in:\n%s", part, image)
 		}
@@ -94,8 +117,11 @@ func TestEveryStageReachesTheBuilder(t *testing.T) {
 	if strings.Contains(image, "theirs.txt") {
 		t.Error("a library's resource counts as the user's own")
 	}
-	if got := ids(result.Warnings); !slices.Equal(got, []string{"no-repository"}) || result.Manifest.GetGraalvmVersion() != "25.0.2" {
+	if got := ids(result.Warnings); got != nil || result.Manifest.GetGraalvmVersion() != "25.0.2" {
 		t.Errorf("warnings %v, GraalVM %s", got, result.Manifest.GetGraalvmVersion())
+	}
+	if got := strings.Join(events, ", "); got != "download started, download done, merge started, merge done, check started, check done, compile started, compile done" {
+		t.Error(got)
 	}
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
@@ -146,6 +172,10 @@ func TestFaultsComeBeforeTheAOTSteps(t *testing.T) {
 		want []string
 	}{
 		"unknown main class": {func(r *build.Request) { r.Merge.MainClass = "a.Mian" }, []string{"main-class-missing"}},
+		"no repository": {func(r *build.Request) {
+			r.Sources[0].Coordinates = maven.Coordinates{Group: "g", Artifact: "a", Version: "1"}
+		}, []string{"no-repository"}},
+		"no compiler":        {func(r *build.Request) { r.Compile.C.Compiler = "nowhere/cc" }, []string{"no-c-compiler"}},
 		"no main class":      {func(r *build.Request) { r.Sources = classpath.Sources(jartest.Dir(t, program())) }, []string{"main-class-missing"}},
 		"bad option":         {func(r *build.Request) { r.Compile.Options.MaxHeapSize = "lots" }, []string{"bad-option"}},
 		"out is a directory": {func(r *build.Request) { r.Compile.Outputs.Image = t.TempDir() }, []string{"bad-option"}},
@@ -157,6 +187,55 @@ func TestFaultsComeBeforeTheAOTSteps(t *testing.T) {
 		_, err := build.Run(t.Context(), r)
 		if diff := cmp.Diff(c.want, ids(diag.List(err))); diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
+		}
+	}
+}
+
+func TestPrepareNeedsNoToolAndNoRepository(t *testing.T) {
+	for _, variable := range []string{"GRAALVM_HOME", "JAVA_HOME", "PATH"} {
+		t.Setenv(variable, "")
+	}
+	r := build.Request{Sources: classpath.Sources(runnableJar(t), jartest.Jar(t, "lib-1.jar", jartest.Files{"x": ""}))}
+	for noRepository, want := range map[bool][]string{false: {"no-repository"}, true: nil} {
+		r.NoRepository = noRepository
+		prepared, err := build.Prepare(t.Context(), r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(ids(prepared.Warnings), want) || prepared.Manifest.GetMainClass() != "a.Main" || prepared.JavaHome != "" {
+			t.Errorf("got %+v", prepared)
+		}
+		generated := prepared.ClassPath.Entries()[0].Path
+		if err := prepared.Close(); err != nil {
+			t.Error(err)
+		}
+		if _, err := os.Stat(generated); err == nil {
+			t.Errorf("%s is left", generated)
+		}
+	}
+}
+
+func TestToolsAreFound(t *testing.T) {
+	jdk := jartest.Dir(t, jartest.Files{"release": `JAVA_VERSION="25"`})
+	first, second := home(t, jartest.Files{"release": `JAVA_VERSION="25"`}), home(t, jartest.Files{"release": `JAVA_VERSION="21"`, "lib/svm/bin/x": ""})
+	// As in a real GraalVM, bin holds only a link.
+	driver, inLib := second+"/bin/native-image", second+"/lib/svm/bin/native-image"
+	if err := errors.Join(os.Rename(driver, inLib), os.Symlink(inLib, driver), os.Link(inLib, second+"/bin/java")); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ graalVMHome, javaHome, path, graalVM, jdk string }{
+		{first, second, second + "/bin", first, first},
+		{"", first, second + "/bin", first, first},
+		{"", jdk, second + "/bin", second, jdk},
+		{"", "", second + "/bin", second, second},
+		{jdk, first, "", "", jdk},
+		{"", "", "", "", ""},
+	} {
+		t.Setenv("GRAALVM_HOME", c.graalVMHome)
+		t.Setenv("JAVA_HOME", c.javaHome)
+		t.Setenv("PATH", c.path)
+		if g, err := build.FindGraalVM(); g.Home != c.graalVM || (err != nil) != (c.graalVM == "") || build.FindJDK() != c.jdk {
+			t.Errorf("%+v: got %s, %v and the JDK %s", c, g.Home, err, build.FindJDK())
 		}
 	}
 }

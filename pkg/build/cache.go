@@ -3,11 +3,11 @@ package build
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
-	"sync"
 
 	"github.com/rules-aot/rules_aot/internal/cache"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -16,7 +16,7 @@ import (
 // DefaultCacheSize holds about fifty executables of a Spring Boot service.
 const DefaultCacheSize = 5_000_000_000
 
-// Cache keeps the results of the AOT steps and of the compile under a digest of their inputs. Any
+// Cache keeps the results of the AOT steps, the checks and the compile under a digest of their inputs. Any
 // number of processes may share one, and its directory may be deleted at any time.
 type Cache struct {
 	// Dir is empty for no cache.
@@ -33,24 +33,17 @@ func (c Cache) store() cache.Store {
 }
 
 // toolDigest stands for all of our code, and for the known fixes and Java sources inside it.
-func (c Cache) toolDigest() func(context.Context) (cache.Key, error) {
-	var (
-		once   sync.Once
-		digest cache.Key
-		err    error
-	)
-	return func(ctx context.Context) (cache.Key, error) {
-		once.Do(func() {
-			program := "/proc/self/exe" // The file that is running, also after an upgrade has replaced it.
-			if runtime.GOOS != "linux" {
-				program, _ = os.Executable()
-			}
-			if _, err = os.Stat(program); err == nil {
-				digest, err = c.store().DigestFiles(ctx, program)
-			}
-		})
-		return digest, err
+func (c Cache) toolDigest(ctx context.Context) (cache.Key, error) {
+	program := "/proc/self/exe" // The file that is running, also after an upgrade has replaced it.
+	if runtime.GOOS != "linux" {
+		program, _ = os.Executable()
 	}
+	file, err := os.Open(program)
+	if err != nil {
+		return cache.Key{}, err
+	}
+	defer file.Close()
+	return c.store().DigestFiles(ctx, program)
 }
 
 // cached makes the directory dir, from the cache or else by work. Trouble with the cache is a warning.
@@ -58,7 +51,7 @@ func (j *job) cached(ctx context.Context, step, dir string, inputs func() (cache
 	if j.Cache.Dir == "" {
 		return false, j.step(step, work)
 	}
-	key, err := inputs()
+	key, err := j.key(inputs, j.classes)
 	if err != nil {
 		j.warnUncached(ctx, step, err)
 		return false, j.step(step, work)
@@ -76,7 +69,7 @@ func (j *job) cached(ctx context.Context, step, dir string, inputs func() (cache
 		return false, err
 	}
 	// An input that was edited meanwhile would leave a result under a key that is not its own.
-	after, err := inputs()
+	after, err := j.key(inputs, func() ([]byte, error) { return j.digestSources(ctx) })
 	if err == nil && after != key {
 		err = errors.New("its inputs changed while it ran")
 	}
@@ -87,6 +80,19 @@ func (j *job) cached(ctx context.Context, step, dir string, inputs func() (cache
 		j.warnUncached(ctx, step, err)
 	}
 	return false, ctx.Err()
+}
+
+// resultFile holds what a step returned, in the directory that is cached.
+const resultFile = "result.json"
+
+func writeResult(dir string, result any) error {
+	content, err := json.Marshal(result)
+	return cmp.Or(err, os.MkdirAll(dir, 0o755), os.WriteFile(filepath.Join(dir, resultFile), content, 0o644))
+}
+
+func readResult(dir string, result any) error {
+	content, err := os.ReadFile(filepath.Join(dir, resultFile))
+	return cmp.Or(err, json.Unmarshal(content, result))
 }
 
 func (j *job) warnUncached(ctx context.Context, step string, cause error) {

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -24,7 +23,6 @@ const (
 	headersDir   = "headers"
 	debugInfoDir = "debug-info"
 	reportDir    = "report"
-	resultFile   = "result.json"
 )
 
 // compile builds in a directory beside the image, or fills that from the cache, and then moves the
@@ -40,10 +38,7 @@ func (j *job) compile(ctx context.Context) (result nativeimage.Result, hit bool,
 	if hit, err = j.cached(ctx, "compile", stage, inputs, func() error { return j.compileInto(ctx, stage, scratch.Dir) }); err != nil {
 		return result, false, err
 	}
-	content, err := os.ReadFile(filepath.Join(stage, resultFile))
-	if err == nil {
-		err = json.Unmarshal(content, &result)
-	}
+	err = readResult(stage, &result)
 	if log := j.Compile.Outputs.Log; err == nil && hit && log != "" {
 		err = atomicfile.WriteBytes(log, []byte("The image came from the cache, so native-image did not run.\n"))
 	}
@@ -95,8 +90,7 @@ func (j *job) compileInto(ctx context.Context, stage, scratch string) error {
 	if err != nil {
 		return err
 	}
-	content, err := json.Marshal(result)
-	return cmp.Or(err, os.WriteFile(filepath.Join(stage, resultFile), content, 0o644))
+	return writeResult(stage, result)
 }
 
 // deliver moves the image last: with it, all is there. One over the size limit leaves only its report.

@@ -32,7 +32,7 @@ type Requirement struct {
 // Examine tries the tools and directories that [Run] would use for r. It downloads nothing, and
 // its only error is that of ctx.
 func Examine(ctx context.Context, r Request) ([]Requirement, error) {
-	j := newJob(r)
+	j := &job{Request: r}
 	var all []Requirement
 	for _, part := range []struct {
 		name    string

@@ -4,31 +4,32 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"maps"
-	"os"
-	"slices"
+	"testing/fstest"
 
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
 
 func ExampleRun() {
-	graalVM, err := build.OpenGraalVM(os.Getenv("GRAALVM_HOME"))
-	if err != nil {
-		log.Fatal(err)
-	}
-	request := build.Request{GraalVM: graalVM, Sources: classpath.Sources("target/server.jar")}
+	request := build.NewRequest("target/server.jar")
 	request.Process.Profiles = []string{"production"}
-	request.Compile.C.Compiler = "/usr/bin/cc"
-	request.Compile.Outputs.Image = "server"
 	result, err := build.Run(context.Background(), request)
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("built", result.Manifest.GetMainClass())
+	fmt.Println("built", result.Image)
 }
 
-func ExampleFrameworks() {
-	fmt.Println(slices.Sorted(maps.Keys(build.Frameworks())))
-	// Output: [dubbo spring]
+func ExamplePrepare() {
+	classes := fstest.MapFS{"META-INF/native-image/reflect-config.json": {Data: []byte(`[{"name": "java.util.UUID"}]`)}}
+	prepared, err := build.Prepare(context.Background(), build.Request{Sources: []classpath.Source{{FS: classes, Path: "."}}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer prepared.Close()
+	for _, hint := range prepared.Manifest.GetHints() {
+		fmt.Println(metadata.Describe(hint))
+	}
+	// Output: reflection java.util.UUID
 }

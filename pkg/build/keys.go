@@ -1,8 +1,10 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,6 +16,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/rules-aot/rules_aot/internal/cache"
+	"github.com/rules-aot/rules_aot/pkg/check"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/framework"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
@@ -21,6 +24,30 @@ import (
 
 // A key is a stage's whole request, less the fields that are known not to matter, with the contents
 // of what it names. So a new field causes misses at worst, never a stale hit.
+
+// key adds to a step's own inputs what every step depends on: this program and the class path.
+func (j *job) key(inputs func() (cache.Key, error), digestClasses func() ([]byte, error)) (cache.Key, error) {
+	var (
+		group     errgroup.Group
+		own, tool cache.Key
+		classes   []byte
+	)
+	group.Go(func() (err error) { own, err = inputs(); return err })
+	group.Go(func() (err error) { tool, err = j.tool(); return err })
+	group.Go(func() (err error) { classes, err = digestClasses(); return err })
+	err := group.Wait()
+	return cache.NewKey(own, tool, classes), err
+}
+
+// digestSources reads the class path as it is now.
+func (j *job) digestSources(ctx context.Context) ([]byte, error) {
+	path, err := classpath.Open(ctx, j.Sources)
+	if err != nil {
+		return nil, err
+	}
+	j.markOwn(path)
+	return path.Digest(ctx)
+}
 
 func (j *job) processKey(ctx context.Context, name string, r framework.Request) (cache.Key, error) {
 	path, home := r.ClassPath, r.JavaHome
@@ -30,7 +57,24 @@ func (j *job) processKey(ctx context.Context, name string, r framework.Request) 
 		return cache.Key{}, err
 	}
 	named := namedPaths(append(slices.Sorted(maps.Values(r.Properties)), imported...), filepath.IsAbs)
-	return j.key(ctx, path, []string{home}, named, name, r)
+	return j.withFiles(ctx, []string{home}, named, name, r)
+}
+
+// checkKey also has where the inputs lie, and the hint files as written, since findings name places.
+func (j *job) checkKey(ctx context.Context, r check.Request) (cache.Key, error) {
+	encoded, manifestErr := proto.MarshalOptions{Deterministic: true}.Marshal(r.Manifest)
+	earlier, earlierErr := json.Marshal(r.Earlier)
+	var locations []string
+	for _, entry := range r.ClassPath.Entries()[len(j.Merge.FrameworkJars):] {
+		locations = append(locations, entry.Location)
+	}
+	named := slices.Concat(j.Merge.FrameworkJars, j.Merge.Declarations, j.Compile.Files, namedPaths(r.Arguments, filepath.IsAbs))
+	for _, file := range r.HintFiles {
+		named = append(named, file.Path)
+	}
+	r.Manifest, r.ClassPath, r.Earlier = nil, nil, nil
+	key, err := j.withFiles(ctx, nil, named, sha256.Sum256(encoded), string(earlier), locations, r)
+	return key, cmp.Or(manifestErr, earlierErr, err)
 }
 
 // compileKey takes the request with its outputs relative to the directory that is cached.
@@ -49,30 +93,22 @@ func (j *job) compileKey(ctx context.Context, r nativeimage.Request, scratch str
 			return err
 		}
 		tools := []string{j.GraalVM.Home, r.GraalVM.Driver, r.Target.Home, j.Emulator}
-		named := slices.Concat([]string{r.Target.Probes}, r.Options.Profiles, r.Files, namedPaths(builderWords(r), filepath.IsAbs))
+		named := slices.Concat(j.Merge.FrameworkJars, []string{r.Target.Probes}, r.Options.Profiles, r.Files, namedPaths(builderWords(r), filepath.IsAbs))
 		rest := r
 		rest.Manifest, rest.ClassPath, rest.Progress, rest.GraalVM.Driver, rest.Target.Home = nil, nil, nil, "", ""
-		other, err = j.key(ctx, r.ClassPath, tools, named, sha256.Sum256(encoded), rest)
+		other, err = j.withFiles(ctx, tools, named, sha256.Sum256(encoded), rest)
 		return err
 	})
 	err := group.Wait()
 	return cache.NewKey(toolchain, other), err
 }
 
-// key digests the tools apart from the named files, so that an edit of those does not have them read again.
-func (j *job) key(ctx context.Context, path *classpath.Path, tools, named []string, values ...any) (cache.Key, error) {
-	var (
-		group   errgroup.Group
-		digests [3]cache.Key
-		classes []byte
-	)
-	store := j.Cache.store()
-	group.Go(func() (err error) { digests[0], err = j.tool(ctx); return err })
-	group.Go(func() (err error) { digests[1], err = store.DigestFiles(ctx, tools...); return err })
-	group.Go(func() (err error) { digests[2], err = store.DigestFiles(ctx, named...); return err })
-	group.Go(func() (err error) { classes, err = path.Digest(ctx); return err })
-	err := group.Wait()
-	return cache.NewKey(append(values, digests, classes)...), err
+// withFiles digests the tools apart from the named files, so that an edit of those does not have
+// the tools read again.
+func (j *job) withFiles(ctx context.Context, tools, named []string, values ...any) (cache.Key, error) {
+	ofTools, toolsErr := j.Cache.store().DigestFiles(ctx, tools...)
+	ofNamed, namedErr := j.Cache.store().DigestFiles(ctx, named...)
+	return cache.NewKey(append(values, ofTools, ofNamed)...), cmp.Or(toolsErr, namedErr)
 }
 
 func (j *job) toolchainKey(ctx context.Context, r nativeimage.Request, scratch string) (cache.Key, error) {

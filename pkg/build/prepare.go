@@ -41,7 +41,7 @@ func (p *Prepared) Close() error { return p.scratch.Remove() }
 // It needs no GraalVM, and a JDK only if the program uses a framework: r.Process.JavaHome, else
 // that of r.GraalVM, else [FindJDK]'s. The caller must close the result.
 func Prepare(ctx context.Context, r Request) (*Prepared, error) {
-	j := newJob(r)
+	j := &job{Request: r}
 	path, err := j.resolve(ctx)
 	if err != nil {
 		return nil, err
@@ -63,15 +63,14 @@ func Prepare(ctx context.Context, r Request) (*Prepared, error) {
 // job is a request that is being worked on.
 type job struct {
 	Request
-	// tool is the digest of this program.
-	tool func(context.Context) (cache.Key, error)
+	// tool and classes return the digests of this program and of the class path as it was at first.
+	tool    func() (cache.Key, error)
+	classes func() ([]byte, error)
 
 	// mutex guards what the parallel steps share: the observer, the log and the warnings.
 	mutex    sync.Mutex
 	warnings []*diag.Error
 }
-
-func newJob(r Request) *job { return &job{Request: r, tool: r.Cache.toolDigest()} }
 
 func (j *job) report(event Event) {
 	j.mutex.Lock()
@@ -106,6 +105,8 @@ func (j *job) resolve(ctx context.Context) (*classpath.Path, error) {
 	j.Process.JavaHome = cmp.Or(j.Process.JavaHome, j.GraalVM.Home, FindJDK())
 	j.Merge.GraalVM = cmp.Or(j.GraalVM.Version, j.Merge.GraalVM, graalVMVersionOf(j.Process.JavaHome), manifest.DefaultGraalVM)
 	j.markOwn(path)
+	j.tool = sync.OnceValues(func() (cache.Key, error) { return j.Cache.toolDigest(ctx) })
+	j.classes = sync.OnceValues(func() ([]byte, error) { return path.Digest(ctx) })
 	return path, nil
 }
 

@@ -15,7 +15,9 @@ func newProbeBuildCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "probe-build",
 		Short: "Compile the C programs that tell the builder about another CPU",
-		Args:  cobra.NoArgs,
+		Example: `  aot probe-build --native-image "$GRAALVM_HOME/bin/native-image" --graalvm 25.0.2 \
+    --target linux-arm64 --target-graalvm graalvm-arm64/ --cc aarch64-linux-gnu-gcc --out programs/`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if graalVM.Driver == "" || graalVM.Version == "" || toolchain.platform == "" || out == "" {
 				return usageErrorf("--native-image, --graalvm, --target and --out are required")
@@ -36,9 +38,10 @@ func newProbeBuildCommand() *cobra.Command {
 func newProbeRunCommand() *cobra.Command {
 	var emulator, out string
 	cmd := &cobra.Command{
-		Use:   "probe-run PROGRAMS",
-		Short: "Run the programs of probe-build and keep their results",
-		Args:  cobra.ExactArgs(1),
+		Use:     "probe-run PROGRAMS",
+		Short:   "Run the programs of probe-build and keep their results",
+		Example: "  aot probe-run programs/ --emulator /usr/bin/qemu-aarch64 --out probes/",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
 				return usageErrorf("--out is required")
