@@ -1,4 +1,4 @@
-// Command aot turns a Java class path into the inputs of a GraalVM native executable.
+// Command aot turns a Java class path into a GraalVM native executable.
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,13 @@ const (
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newBuildCommand(),
+		newCheckCommand(),
+		newVerifyCommand(),
+		newTraceCommand(),
+		newRecorderCommand(),
+		newReportCommand(),
+		newDoctorCommand(),
+		newJVMCommand(),
 		newProcessCommand(),
 		newMergeCommand(),
 		newExportCommand(),
@@ -33,20 +41,29 @@ func subcommands() []*cobra.Command {
 		newProbeRunCommand(),
 		newSBOMCommand(),
 		newDiffCommand(),
+		newAdmitCommand(),
 	}
 }
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(ctx, commandLine(), os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
-		Use:           "aot",
-		Short:         "Turn Java services into GraalVM native executables",
+		Use:   "aot",
+		Short: "Turn Java services into GraalVM native executables",
+		Example: `  aot doctor                  # is this machine ready?
+  aot check target/app.jar    # seconds: what would break?
+  aot build target/app.jar    # minutes, and target/app is the executable`,
+		Version:       toolVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -62,6 +79,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		command.RunE = func(cmd *cobra.Command, args []string) error {
 			started = true
 			return work(cmd, args)
+		}
+		if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+			registerCompletions(command)
 		}
 		root.AddCommand(command)
 	}
