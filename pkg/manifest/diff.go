@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -158,7 +159,11 @@ func (s diffSide) jarNames() (names []string) {
 
 func (s diffSide) sources(origins []Origin) (names []string) {
 	for _, origin := range origins {
-		names = append(names, origin.Kind+" "+s.jar(origin.Source))
+		source := s.jar(origin.Source)
+		if origin.Kind == "repository" { // Its directories end in a version.
+			source = path.Dir(origin.Source)
+		}
+		names = append(names, origin.Kind+" "+source)
 	}
 	return names
 }
@@ -207,8 +212,11 @@ func (s diffSide) fixes(f facts) {
 func (s diffSide) repository(f facts) {
 	for _, match := range s.Repository {
 		module, _ := splitVersion(match.Artifact)
-		how := match.Match + map[bool]string{true: ", overrides the jar's"}[match.Override]
-		f.add(module, cmp.Or(match.Directory, "nothing")+" ("+how+")")
+		f.add(module, match.Directory)
+		f.add(module, match.Match)
+		if match.Override {
+			f.add(module, "overrides the jar's metadata")
+		}
 	}
 }
 

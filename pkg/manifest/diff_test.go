@@ -30,14 +30,14 @@ func TestDiff(t *testing.T) {
 			b.Hints[0].Origins[0], b.Fixes[0].Artifact, b.RepositoryMatches[0].Artifact = 1, "g:a:2", "g:a:2"
 			b.PropertiesFiles[0].Args[2] = "--features=a.G,a.F"
 		},
-		"settings:[subject:main class,kind:changed,removed:[a.Main],added:[b.Main]],":            func(b *m) { b.MainClass = "b.Main" },
-		"settings:[subject:spring profiles,kind:added,added:[dev]],":                             func(b *m) { b.FrameworkRuns[0].Profiles = []string{"dev"} },
-		"fixes:[subject:f,kind:changed,removed:[in force],added:[turned off]],":                  func(b *m) { b.Fixes[0].Disabled = true },
-		"repository:[subject:g:a,kind:changed,removed:[g/a/1 (tested)],added:[g/a/2 (tested)]],": func(b *m) { b.RepositoryMatches[0].Directory = "g/a/2" },
-		"options:[subject:--features=a.G,kind:removed,sources:[class-path a.jar]],":              func(b *m) { b.PropertiesFiles[0].Args[2] = "--features=a.F" },
-		"options:[subject:the order of the options,kind:changed],":                               func(b *m) { copy(b.PropertiesFiles[0].Args, []string{"-Da=2", "-Da=1"}) },
-		"artifacts:[subject:the order of the class path,kind:changed],":                          func(b *m) { b.ClassPath[0].Name, b.ClassPath[1].Name = "b.jar", "a.jar" },
-		"beans:[subject:a.B,kind:removed,removed:[left out by the profiles dev]],":               func(b *m) { b.FrameworkRuns[0].FrozenBeans = nil },
+		"settings:[subject:main class,kind:changed,removed:[a.Main],added:[b.Main]],": func(b *m) { b.MainClass = "b.Main" },
+		"settings:[subject:spring profiles,kind:added,added:[dev]],":                  func(b *m) { b.FrameworkRuns[0].Profiles = []string{"dev"} },
+		"fixes:[subject:f,kind:changed,removed:[in force],added:[turned off]],":       func(b *m) { b.Fixes[0].Disabled = true },
+		"repository:[subject:g:a,kind:changed,removed:[g/a/1],added:[g/a/2]],":        func(b *m) { b.RepositoryMatches[0].Directory = "g/a/2" },
+		"options:[subject:--features=a.G,kind:removed,sources:[class-path a.jar]],":   func(b *m) { b.PropertiesFiles[0].Args[2] = "--features=a.F" },
+		"options:[subject:the order of the options,kind:changed],":                    func(b *m) { copy(b.PropertiesFiles[0].Args, []string{"-Da=2", "-Da=1"}) },
+		"artifacts:[subject:the order of the class path,kind:changed],":               func(b *m) { b.ClassPath[0].Name, b.ClassPath[1].Name = "b.jar", "a.jar" },
+		"beans:[subject:a.B,kind:removed,removed:[left out by the profiles dev]],":    func(b *m) { b.FrameworkRuns[0].FrozenBeans = nil },
 		"duplicates:[subject:a.jar shadows b.jar,kind:added,added:[a.C]],": func(b *m) {
 			b.DuplicateClasses = []*aotv1.DuplicateClasses{{Entries: []uint32{0, 1}, Classes: []string{"a.C"}}}
 		},

@@ -77,9 +77,9 @@ func TestFailingToListSizesDoesNotFailTheCompile(t *testing.T) {
 	}
 
 	r := reported(t, "echo '# Printing Dashboard JSON dump header to: x'; echo 'Error: other'; exit 1")
-	compileFault(t, r)
+	fault := compileFault(t, r)
 	if log, _ := os.ReadFile(r.Outputs.Log); strings.Count(string(log), "Error: other") != 1 {
-		t.Errorf("another failure was retried:\n%s", log)
+		t.Errorf("%v was retried:\n%s", fault, log)
 	}
 }
 

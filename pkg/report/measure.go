@@ -44,14 +44,18 @@ var (
 // Measure divides the file image among the entries of the class path that it was built from, which
 // m describes. The report has no name and nothing about time.
 func Measure(ctx context.Context, image string, figures Figures, path *classpath.Path, m *aotv1.Manifest) (*Report, error) {
-	content, err := os.ReadFile(image)
+	info, err := os.Stat(image)
 	if err != nil {
 		return nil, err
 	}
+	size, searched := Bytes(info.Size()), executable.Section{Size: info.Size()}
 	sections, _ := executable.Sections(image) // macOS and Windows images go without.
-	heap := content
 	if i := slices.IndexFunc(sections, func(s executable.Section) bool { return s.Name == heapSection }); i >= 0 {
-		heap, figures.Heap = content[sections[i].Offset:][:sections[i].Size], Bytes(sections[i].Size)
+		searched, figures.Heap = sections[i], Bytes(sections[i].Size)
+	}
+	heap, err := readSection(image, searched)
+	if err != nil {
+		return nil, err
 	}
 	resources, err := findResources(ctx, heap, path)
 	if err != nil {
@@ -66,14 +70,25 @@ func Measure(ctx context.Context, image string, figures Figures, path *classpath
 	if len(figures.Code) == 0 {
 		r.Notes = append(r.Notes, "The builder gave no sizes by class, so code and objects are not divided among the jars.")
 	}
-	if d.divide(Bytes(len(content)), figures, sections, resources) != nil {
+	if d.divide(size, figures, sections, resources) != nil {
 		r.Notes = []string{"The builder's figures do not fit the file, so it is not divided."}
 		d.tree = tree{}
-		d.add(Sizes{Other: Bytes(len(content))}, rest)
+		d.add(Sizes{Other: size}, rest)
 	}
 	d.root.sort()
 	r.Part = d.root
 	return r, nil
+}
+
+func readSection(image string, section executable.Section) ([]byte, error) {
+	file, err := os.Open(image)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content := make([]byte, section.Size)
+	_, err = file.ReadAt(content, section.Offset)
+	return content, err
 }
 
 func kindOf(entry *aotv1.ClassPathEntry) Kind {

@@ -142,7 +142,8 @@ func (r *Report) Save(path string) error {
 // Load reads a saved report, or the one in a report directory. Its error is a [*diag.Error].
 func Load(path string) (*Report, error) {
 	info, err := os.Stat(path)
-	if err == nil && info.IsDir() {
+	missing := err != nil
+	if !missing && info.IsDir() {
 		path = filepath.Join(path, FileName)
 		info, err = os.Stat(path)
 	}
@@ -158,6 +159,9 @@ func Load(path string) (*Report, error) {
 	content, err := os.ReadFile(path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		fault.ID, fault.Message, fault.Cause = "unreadable-file", "cannot be read: "+failure.Err.Error(), err
+		if missing {
+			fault.Fix = "correct the path, or build the file first"
+		}
 		return nil, fault
 	}
 	var r Report

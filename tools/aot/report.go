@@ -84,7 +84,9 @@ func reportText(r *report.Report, top rowLimit) string {
 	for _, note := range r.Notes {
 		fmt.Fprintln(&text, note)
 	}
-	share := func(size report.Bytes) string { return fmt.Sprintf("%.1f%%", 100*float64(size)/float64(max(r.Size, 1))) }
+	share := func(size report.Bytes) string {
+		return fmt.Sprintf("%.1f%%", 100*float64(size)/float64(max(r.Size, 1)))
+	}
 	row := func(s report.Sizes, name string) { text.WriteString(sizeRow(s, share(s.Size), false, name)) }
 	table := func(heading string, parts []*report.Part, name func(int) string) {
 		text.WriteString(sizeHeading("Size", "Share", heading))

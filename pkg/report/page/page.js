@@ -37,7 +37,7 @@ function element(tag, className, ...children) {
 /** @param {number} size */
 const bytes = size => size < 1000 ? `${size} B` : size < 999950 ? `${(size / 1e3).toFixed(1)} kB` : `${(size / 1e6).toFixed(2)} MB`;
 /** @type {(part: number, whole?: number) => string} */
-const percent = (part, whole = report.size) => `${(100 * part / (whole || 1)).toFixed(1)}%`;
+const percent = (part, whole = report.size || 1) => part > 0 && part / whole < 0.0005 ? '<0.1%' : `${(100 * part / whole).toFixed(1)}%`;
 /** @type {(count: number, one: string, many: string) => string} */
 const counted = (count, one, many) => `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
@@ -53,13 +53,14 @@ function describe(item) {
   const jar = item.trail[1]?.part;
   const columns = COLUMNS.flatMap((column, index) => item.columns[index] ? `${MEASURES[column].toLowerCase()} ${bytes(item.columns[index])}` : []);
   const where = item.level > 1 ? ` in ${jar.name}` : jar?.coordinates ? ` (${jar.coordinates})` : '';
-  return `${item.fullName}${where}: ${bytes(item.weight)}, ${percent(item.weight)} of the file · ${columns.join(', ')}`;
+  const whole = item.weight < (item.part.size ?? 0) ? ` shown of ${bytes(item.part.size ?? 0)}` : '';
+  return `${item.fullName}${where}: ${bytes(item.weight)}${whole}, ${percent(item.weight)} of the file · ${columns.join(', ')}`;
 }
 
 /**
  * @param {Item} parent
  * @param {Box} box
- * @returns {HTMLElement[]} The tiles of its children, and within those of the zoomed item theirs.
+ * @returns {HTMLElement[]} The tiles of its children, with theirs inside where there is room.
  */
 function tiles(parent, box) {
   const shown = parent.shown();
@@ -67,30 +68,45 @@ function tiles(parent, box) {
   const weights = large.map(item => item.weight);
   if (large.length < shown.length) weights.push(weights.reduce((left, weight) => left - weight, parent.weight));
   return squarify(weights, box).map((place, index) => {
-    const tile = index < large.length ? itemTile(large[index], place) : element('span', 'tile small');
-    if (index === large.length) tile.title = `${counted(shown.length - index, 'smaller part', 'smaller parts')}, ${bytes(weights[index])}`;
+    const tile = index < large.length ? itemTile(large[index], place) : restTile(shown.length - index, weights[index], place);
     const left = Math.round(place.x), top = Math.round(place.y);
     Object.assign(tile.style, {left: `${left}px`, top: `${top}px`, width: `${Math.round(place.x + place.width) - left}px`, height: `${Math.round(place.y + place.height) - top}px`});
     return tile;
   });
 }
 
+/** @type {(count: number, weight: number, box: Box) => HTMLElement} */
+function restTile(count, weight, {width, height}) {
+  const label = `${count.toLocaleString('en')} more`;
+  const tile = element('span', 'tile small', fits(label, width) && height > TITLE_HEIGHT ? element('span', 'title muted', label) : '');
+  tile.title = `${label}, ${bytes(weight)}`;
+  return tile;
+}
+
 /** @type {(item: Item, box: Box) => HTMLElement} */
 function itemTile(item, {width, height}) {
   const outer = item.parent === zoomed;
-  const framed = outer && item.children.length > 0 && width > 56 && height > 2.2 * TITLE_HEIGHT;
+  const framed = item.children.length > 0 && Math.min(width, height) > (outer ? 64 : 130);
   const tile = element(outer ? 'button' : 'span', `tile ${framed ? 'frame' : item.column}${outer && !item.children.length ? ' leaf' : ''}`);
   itemOf.set(tile, item);
   if (outer) tile.ariaLabel = describe(item);
   if (framed) {
-    tile.append(element('span', 'title', item.part.name + ' ', element('span', 'muted', bytes(item.weight))),
+    // Bold letters are wider.
+    const name = shortName(item, width * 0.88), size = ` ${bytes(item.weight)}`;
+    tile.append(element('span', 'title', name, element('span', 'muted', fits(name + size, width * 0.92) ? size : '')),
       ...tiles(item, {x: 2, y: TITLE_HEIGHT, width: width - 5, height: height - TITLE_HEIGHT - 3}));
-  } else if (width > 44 && height > TITLE_HEIGHT) {
+  } else if (width > 38 && height > TITLE_HEIGHT) {
     tile.append(element('span', 'title', shortName(item, width)));
-    if (height > 1.9 * TITLE_HEIGHT && width > 60) tile.append(element('span', 'title', bytes(item.weight)));
+    if (height > 1.9 * TITLE_HEIGHT && fits(bytes(item.weight), width - 4)) tile.append(element('span', 'title', bytes(item.weight)));
   }
   return tile;
 }
+
+/**
+ * Guesses, since measuring each label would take longer than all the rest.
+ * @type {(text: string, width: number) => boolean}
+ */
+const fits = (text, width) => text.length * 6.8 <= width - 8;
 
 /**
  * Drops the start of a package's name, which its neighbours share, until it is likely to fit.
@@ -99,8 +115,8 @@ function itemTile(item, {width, height}) {
 function shortName(item, width) {
   let name = item.part.name;
   if (item.level !== 2 || !item.children.length) return name;
-  while (name.length * 7 > width - 8 && /^…?[^./]+[./]./.test(name)) name = name.replace(/^…?[^./]+[./]/, '…');
-  return name;
+  while (!fits(name, width) && /^…?[^./]+[./]./.test(name)) name = name.replace(/^…?[^./]+[./]/, '…');
+  return fits(name, width) ? name : name.replace(/^…/, '');
 }
 
 /** @type {(item: Item, heaviest: number) => HTMLElement} */
@@ -181,7 +197,7 @@ function weighAndDraw() {
 function point(item) {
   byId('detail').textContent = item.weight ? describe(item) : '';
   const trail = item.trail;
-  for (const button of [...buttons(map), ...buttons(list)]) button.classList.toggle('marked', trail.includes(itemOf.get(button) ?? image) && !!itemOf.get(button));
+  for (const button of [...buttons(map), ...buttons(list)]) button.classList.toggle('marked', trail.some(step => step === itemOf.get(button)));
 }
 
 /**
@@ -214,7 +230,7 @@ function listen(group) {
     const item = itemAt(event, 'button');
     if (item) zoom(item, group);
   });
-  group.addEventListener('mouseover', event => point(itemAt(event, '.tile:not(.small), .row') ?? zoomed));
+  group.addEventListener('mousemove', event => point(itemAt(event, '.tile:not(.small), .row') ?? zoomed));
   group.addEventListener('mouseleave', () => point(itemOf.get(document.activeElement ?? group) ?? zoomed));
   group.addEventListener('focusin', event => {
     setTabStop(group, event.target);
@@ -264,7 +280,7 @@ function drawFacts() {
   byId('facts').textContent = [
     report.graalvm,
     total && `built in ${total.toFixed(0)} s`,
-    report.peakMemory && `peak memory ${(report.peakMemory / 1e9).toFixed(1)} GB`,
+    report.peakMemory && `peak memory ${(report.peakMemory / 1e9).toFixed(1)}\u00a0GB`,
   ].filter(Boolean).join(' · ');
   byId('notes').append(...(report.notes ?? []).map(note => element('li', '', note)));
   byId('time').hidden = phases.length === 0;
