@@ -33,6 +33,9 @@ func (r *resolver) selectMarked(ctx context.Context, d *Declaration) (map[string
 			r.selectPackage("scan_packages", pkg, pkg, true)
 		}
 	}
+	if len(all) == 0 {
+		return nil, nil
+	}
 	s := newScan(r.cp, d.ScanPackages)
 	s.search(ctx, all)
 	selected := map[string][]string{}

@@ -88,46 +88,58 @@ func TestMarkedClassesAreWalked(t *testing.T) {
 }
 
 func TestWhereAnnotationsAreSought(t *testing.T) {
-	marked := func(name, annotation string) class { return class{Name: name, Annotations: with(annotation, nil)} }
-	cp, err := classpath.Open(t.Context(), []classpath.Source{
-		{Own: true, Path: jartest.Jar(t, "app.jar", jartest.Classes(
-			annotationType("a.Keep"), marked("a.Own", "a.Keep"), marked("a.sub.Own", "l.Keep"), class{Name: "l.Shadowed"}))},
-		{Path: jartest.Dir(t, jartest.Classes(marked("u.Unpublished", "a.Keep")))},
-		{Path: jartest.Jar(t, "lib-1.jar", jartest.Classes(
-			annotationType("l.Keep"), marked("l.Published", "l.Keep"), marked("l.Shadowed", "l.Keep"), marked("l.Unread", "a.Keep")).WithPom("g:lib:1"))},
-	})
-	if err != nil {
-		t.Fatal(err)
+	marked := func(name string) class {
+		return class{Name: name, Annotations: append(with("com.shop.app.Keep", nil), with("io.kit.core.Keep", nil)...)}
 	}
-	for attributes, want := range map[string]string{
-		`"reflection_annotations": ["a.Keep"]`:                         "a.Own u.Unpublished",
-		`"reflection_annotations": ["l.Keep"]`:                         "a.sub.Own l.Published",
-		`"reflection_annotations": ["l.Keep"], "scan_packages": ["a"]`: "a.sub.Own",
-		`"reflection_annotations": ["no.Keep"], "condition": "no.Lib"`: "",
+	sources := []classpath.Source{
+		{Own: true, Path: jartest.Jar(t, "app.jar", jartest.Classes(annotationType("com.shop.app.Keep"), marked("com.shop.app.Own"), class{Name: "io.kit.Shadowed"}))},
+		{Path: jartest.Dir(t, jartest.Classes(marked("u.Unpublished")))},
+		{Path: jartest.Jar(t, "lib-1.jar", jartest.Classes(annotationType("io.kit.core.Keep"),
+			marked("io.kit.web.Kit"), marked("io.kit.Shadowed"), marked("com.shop.api.Company"), marked("org.other.Stranger")).WithPom("g:lib:1"))},
+	}
+	const (
+		unpublished = "com.shop.app.Own u.Unpublished "
+		related     = unpublished + "io.kit.web.Kit com.shop.api.Company "
+	)
+	for _, c := range []struct {
+		attributes string
+		own        bool
+		want       string
+	}{
+		{`"reflection_annotations": ["com.shop.app.Keep"]`, true, unpublished},
+		{`"reflection_annotations": ["io.kit.core.Keep"]`, true, related},
+		{`"reflection_annotations": ["io.kit.core.Keep"], "scan_packages": ["org.other", "io.kit.web"]`, true, related + "org.other.Stranger"},
+		{`"reflection_annotations": ["io.kit.core.Keep"]`, false, related + "org.other.Stranger"},
+		{`"reflection_annotations": ["no.Keep"], "condition": "no.Lib"`, true, ""},
 	} {
-		resolved, err := resolve(t, cp, attributes)
+		sources[0].Own = c.own
+		cp, err := classpath.Open(t.Context(), sources)
 		if err != nil {
-			t.Fatalf("%s: %v", attributes, err)
+			t.Fatal(err)
 		}
-		wantSubjects(t, resolved.Hints, want)
+		resolved, err := resolve(t, cp, c.attributes)
+		if err != nil {
+			t.Fatalf("%s: %v", c.attributes, err)
+		}
+		wantSubjects(t, resolved.Hints, c.want)
 	}
 }
 
 func TestAnnotationFaults(t *testing.T) {
 	cp := open(t, jartest.Jar(t, "app.jar", jartest.Files{"b/Broken.class": "La/Damaged;"}.With(
-		annotationType("a.Keep"), annotationType("a.Source", sourceOnly), class{Name: "a.Class"},
+		annotationType("a.Keep"), annotationType("a.Source", sourceOnly), annotationType("a.Unused"), class{Name: "a.Class"},
 		annotationType("a.Base"), annotationType("a.Composed", sourceOnly, with("a.Base", nil)[0]),
 		class{Name: "b.A", Annotations: with("a.Keep", values{"classNames": "b.Typo"})})))
 	for attributes, want := range map[string]string{
-		`"reflection_annotations": ["a.Source"]`:                       `//a:hints: reflection_annotations: "a.Source" has SOURCE retention`,
-		`"reflection_annotations": ["a.Base"]`:                         `"a.Composed" has SOURCE retention`,
-		`"data_binding_annotations": ["a.Kepe"]`:                       "write a.Keep",
-		`"serialization_annotations": ["a.Class"]`:                     "list it under serialization",
-		`"reflection_annotations": ["a/Keep"]`:                         "is not the name",
-		`"reflection_annotations": ["a.Keep"]`:                         `classNames on b.A: "b.Typo" is not a class`,
-		`"reflection_annotations": ["a.Damaged"]`:                      "app.jar!/b/Broken.class",
-		`"reflection_annotations": ["a.Keep"], "scan_packages": ["z"]`: `scan_packages: "z" matches no class`,
-		`"scan_packages": ["a"]`:                                       "has no effect",
+		`"reflection_annotations": ["a.Source"]`:                         `//a:hints: reflection_annotations: "a.Source" has SOURCE retention`,
+		`"reflection_annotations": ["a.Base"]`:                           `"a.Composed" has SOURCE retention`,
+		`"data_binding_annotations": ["a.Kepe"]`:                         "write a.Keep",
+		`"serialization_annotations": ["a.Class"]`:                       "list it under serialization",
+		`"reflection_annotations": ["a/Keep"]`:                           "is not the name",
+		`"reflection_annotations": ["a.Keep"]`:                           `classNames on b.A: "b.Typo" is not a class`,
+		`"reflection_annotations": ["a.Damaged"]`:                        "app.jar!/b/Broken.class",
+		`"reflection_annotations": ["a.Unused"], "scan_packages": ["z"]`: `scan_packages: "z" matches no class`,
+		`"scan_packages": ["a"]`:                                         "has no effect",
 	} {
 		if _, err := resolve(t, cp, attributes); len(diag.List(err)) != 1 || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", attributes, err, want)

@@ -41,7 +41,8 @@ type Declaration struct {
 	ReflectionAnnotations    []string `json:"reflection_annotations"`
 	DataBindingAnnotations   []string `json:"data_binding_annotations"`
 	SerializationAnnotations []string `json:"serialization_annotations"`
-	// ScanPackages, if set, limits the search for annotations to these packages and those below them.
+	// ScanPackages are packages of published jars in which to seek annotations, besides those of the
+	// user's and of the annotation's organization.
 	ScanPackages []string `json:"scan_packages"`
 
 	// Proxies holds the ordered interfaces of each proxy class.

@@ -35,36 +35,19 @@ func (u use) redirects() bool {
 // scan searches the class path for annotations.
 type scan struct {
 	loader
-	// prefixes are those of the files to read.
-	prefixes []string
+	scope *scope
 	// uses has a key for each annotation that has been searched for.
 	uses map[string][]use
-	// subclasses is filled from the entries in surveyed.
-	subclasses map[string][]string
-	surveyed   map[*classpath.Entry]bool
+	// subclasses is filled from the parts in surveyed.
+	subclasses map[string]map[string]bool
+	surveyed   map[part]bool
 }
 
 func newScan(cp *classpath.Path, packages []string) *scan {
-	s := &scan{loader: newLoader(cp), uses: map[string][]use{}, subclasses: map[string][]string{}, surveyed: map[*classpath.Entry]bool{}}
-	for _, pkg := range packages {
-		s.prefixes = append(s.prefixes, strings.ReplaceAll(pkg, ".", "/")+"/")
+	return &scan{
+		loader: newLoader(cp), scope: newScope(cp, packages),
+		uses: map[string][]use{}, subclasses: map[string]map[string]bool{}, surveyed: map[part]bool{},
 	}
-	if len(packages) == 0 {
-		s.prefixes = []string{""}
-	}
-	return s
-}
-
-func isPublished(entry *classpath.Entry) bool { return !entry.Own && !entry.Coordinates.IsZero() }
-
-// dependents returns the entries that can refer to one of the classes. A published jar cannot refer
-// to the user's own code, which spares reading most of a large class path.
-func (s *scan) dependents(classes ...string) []*classpath.Entry {
-	allOwn := !slices.ContainsFunc(classes, func(name string) bool {
-		file, found := s.path.FindClass(name)
-		return !found || !file.Entry.Own
-	})
-	return slices.DeleteFunc(slices.Clone(s.path.Entries()), func(entry *classpath.Entry) bool { return allOwn && isPublished(entry) })
 }
 
 // search finds the uses of the annotations, then those of the annotations that bear them, and so on.
@@ -80,7 +63,7 @@ func (s *scan) search(ctx context.Context, annotations []string) {
 			return slices.ContainsFunc(descriptors, func(descriptor []byte) bool { return bytes.Contains(content, descriptor) })
 		}
 		var found []use
-		s.visit(ctx, s.dependents(annotations...), mentions, func(class *classfile.Class) { found = append(found, usesIn(class, wanted)...) })
+		s.visit(ctx, s.scope.dependents(annotations...), mentions, func(class *classfile.Class) { found = append(found, usesIn(class, wanted)...) })
 		slices.SortStableFunc(found, func(a, b use) int { return strings.Compare(a.bearer, b.bearer) })
 		annotations = nil
 		for _, u := range found {
@@ -111,16 +94,19 @@ func usesIn(class *classfile.Class, wanted map[string]bool) (uses []use) {
 
 // withSubclasses returns a class and those that inherit its annotations.
 func (s *scan) withSubclasses(ctx context.Context, name string) []string {
-	entries := slices.DeleteFunc(s.dependents(name), func(entry *classpath.Entry) bool { return s.surveyed[entry] })
-	for _, entry := range entries {
-		s.surveyed[entry] = true
+	parts := slices.DeleteFunc(s.scope.dependents(name), func(p part) bool { return s.surveyed[p] })
+	for _, p := range parts {
+		s.surveyed[p] = true
 	}
-	s.visit(ctx, entries, func([]byte) bool { return true }, func(class *classfile.Class) {
-		s.subclasses[class.Super] = append(s.subclasses[class.Super], class.Name)
+	s.visit(ctx, parts, func([]byte) bool { return true }, func(class *classfile.Class) {
+		if s.subclasses[class.Super] == nil {
+			s.subclasses[class.Super] = map[string]bool{}
+		}
+		s.subclasses[class.Super][class.Name] = true
 	})
 	names := []string{name}
 	for i := 0; i < len(names); i++ {
-		for _, subclass := range s.subclasses[names[i]] {
+		for subclass := range s.subclasses[names[i]] {
 			if subclass != name { // Damaged classes may extend each other.
 				names = append(names, subclass)
 			}
@@ -129,23 +115,23 @@ func (s *scan) withSubclasses(ctx context.Context, name string) []string {
 	return names
 }
 
-// visit reads the classes of entries in parallel, and passes on, one at a time, those whose bytes
+// visit reads the classes of parts in parallel, and passes on, one at a time, those whose bytes
 // are worth parsing.
-func (s *scan) visit(ctx context.Context, entries []*classpath.Entry, worthParsing func([]byte) bool, each func(*classfile.Class)) {
+func (s *scan) visit(ctx context.Context, parts []part, worthParsing func([]byte) bool, each func(*classfile.Class)) {
 	var (
 		group errgroup.Group
 		lock  sync.Mutex
 	)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	faults := make([]error, len(entries))
-	for i, entry := range entries {
+	faults := make([]error, len(parts))
+	for i, p := range parts {
 		group.Go(func() error {
-			for file := range entry.Files("") {
+			for file := range p.files {
 				if faults[i] != nil || ctx.Err() != nil {
 					break
 				}
 				var class *classfile.Class
-				if class, faults[i] = s.read(entry, file, worthParsing); class != nil {
+				if class, faults[i] = s.read(p.entry, file, worthParsing); class != nil {
 					lock.Lock()
 					each(class)
 					lock.Unlock()
@@ -157,10 +143,10 @@ func (s *scan) visit(ctx context.Context, entries []*classpath.Entry, worthParsi
 	s.err = cmp.Or(s.err, group.Wait(), cmp.Or(faults...))
 }
 
-// read returns nil for a file that is no class, is out of scope, or is not the one that Java loads.
+// read returns nil for a file that is no class, or is not the one that Java loads.
 func (s *scan) read(entry *classpath.Entry, file string, worthParsing func([]byte) bool) (*classfile.Class, error) {
 	stem, isClass := strings.CutSuffix(entry.Unversioned(file), ".class")
-	if !isClass || !slices.ContainsFunc(s.prefixes, func(prefix string) bool { return strings.HasPrefix(stem, prefix) }) {
+	if !isClass {
 		return nil, nil
 	}
 	content, err := entry.Read(file)

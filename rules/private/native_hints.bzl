@@ -22,7 +22,7 @@ _DECLARED = {
     "reflection": attr.string_list(doc = "Types whose members are used by reflection." + _TYPES),
     "reflection_annotations": attr.string_list(doc = _MARKED % "reflection"),
     "resources": attr.string_list(doc = "Globs of class path resources. Those of libraries built from source need no hint."),
-    "scan_packages": attr.string_list(doc = "Limits the search for annotations to these packages and their subpackages."),
+    "scan_packages": attr.string_list(doc = "Packages of published jars in which to seek annotations, besides those of your own organization and of the annotation's."),
     "serialization": attr.string_list(doc = "Types for Java serialization, with all that they carry." + _TYPES),
     "serialization_annotations": attr.string_list(doc = _MARKED % "serialization"),
 }

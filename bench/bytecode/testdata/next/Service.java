@@ -1,0 +1,5 @@
+package next00000;
+
+public class Service {
+  public native String handle(String body);
+}
