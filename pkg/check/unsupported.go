@@ -138,13 +138,14 @@ func (p *program) findUse(file classpath.Class, class *classfile.Class, use unsu
 		return call.Class == use.class && slices.Contains(use.methods, call.Name)
 	})
 	switch {
-	case p.isLeftOut(class.Name, "") || use.why == noMocks && isDisabledNatively(class.Annotations):
-		return nil
 	case call >= 0:
 		what = "calls " + what + "." + class.Calls[call].Name
 	case p.isAnnotated(class, use.class):
 		what = "uses @" + what
 	default:
+		return nil
+	}
+	if p.isLeftOut(class.Name, "") || use.why == noMocks && isDisabledNatively(class.Annotations) {
 		return nil
 	}
 	finding := &Finding{

@@ -12,12 +12,16 @@ import (
 var internals = []string{
 	"org.junit.jupiter.engine.extension.TimeoutExtension$ExecutorResource",
 	"org.junit.jupiter.engine.extension.TimeoutInvocationFactory$SingleThreadExecutorResource",
-	"org.junit.platform.launcher.TestIdentifier$SerializedForm",
+	serializedForm,
 }
+
+// serializedForm is what JUnit describes for serialization as soon as it meets a test.
+const serializedForm = "org.junit.platform.launcher.TestIdentifier$SerializedForm"
 
 // deriveHints turns the rows of Members.java into hints, and adds those for JUnit itself.
 func deriveHints(rows string, path *classpath.Path) ([]*aotv1.Hint, error) {
-	var hints []*aotv1.Hint
+	serialization := &aotv1.Serialization{Type: &aotv1.Type{Name: serializedForm}}
+	hints := []*aotv1.Hint{{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Serialization{Serialization: serialization}}}
 	for _, resource := range []string{testList, "junit-platform.properties"} {
 		hints = append(hints, &aotv1.Hint{Kind: &aotv1.Hint_Glob{Glob: &aotv1.Glob{Glob: resource}}})
 	}

@@ -47,6 +47,11 @@ func generateTests(ctx context.Context, w *framework.Workspace) error {
 	if err := w.Run(ctx, program); err != nil {
 		return explainRefreshScope(err)
 	}
+	// Without its copy constructor, tests that run in parallel would share one state.
+	testContext := &aotv1.TypeAccess{Type: &aotv1.Type{Name: "org.springframework.test.context.support.DefaultTestContext"}, AllPublicConstructors: new(true)}
+	if err := w.WriteHints("test-context", []*aotv1.Hint{{Kind: &aotv1.Hint_Reflection{Reflection: testContext}}}); err != nil {
+		return err
+	}
 	if _, present := w.Request.ClassPath.FindClass(applicationClass); !present {
 		return nil
 	}

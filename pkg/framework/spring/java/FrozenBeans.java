@@ -11,7 +11,6 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.beans.BeanUtils;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.Conditional;
@@ -88,9 +87,9 @@ final class FrozenBeans {
     add(evaluation.bean(), evaluation.matched(), "", "", read);
     for (ProfileDocument document : documents) {
       Set<String> readThere = new TreeSet<>(read);
-      if (!keysOf(document, read).isEmpty() && under(document, () -> noting(readThere, () -> isReversed(evaluation)))) {
+      if (!document.keysAmong(read).isEmpty() && under(document, () -> noting(readThere, () -> isReversed(evaluation)))) {
         String profiles = ProfileDocument.both(document.profiles(), evaluation.matched() ? "" : profilesOf(evaluation.metadata()));
-        add(evaluation.bean(), evaluation.matched(), profiles, document.file(), keysOf(document, readThere));
+        add(evaluation.bean(), evaluation.matched(), profiles, document.file(), document.keysAmong(readThere));
       }
     }
   }
@@ -138,15 +137,6 @@ final class FrozenBeans {
     } finally {
       sources.remove(document.properties().getName());
     }
-  }
-
-  /** Returns the document's keys that are among the given ones or below them, however they are spelled. */
-  private static List<String> keysOf(ProfileDocument document, Set<String> keys) {
-    var names = keys.stream().map(key -> ConfigurationPropertyName.adapt(key, '.')).toList();
-    return Stream.of(document.properties().getPropertyNames()).filter(key -> {
-      var name = ConfigurationPropertyName.adapt(key, '.');
-      return names.stream().anyMatch(read -> read.equals(name) || read.isAncestorOf(name));
-    }).sorted().toList();
   }
 
   private static String profilesOf(AnnotatedTypeMetadata metadata) {

@@ -2,11 +2,15 @@ package rulesaot.spring;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.PropertySourceLoader;
 import org.springframework.core.env.EnumerablePropertySource;
@@ -16,8 +20,26 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.support.SpringFactoriesLoader;
 
-/** A configuration file, or one document of it, and the profile expression that activates it. */
-record ProfileDocument(String file, String profiles, EnumerablePropertySource<?> properties) {
+/**
+ * A configuration file, or one document of it, and the profile expression that activates it. Its keys
+ * are listed under their names, which ignore spelling, and under each ancestor of those.
+ */
+record ProfileDocument(String file, String profiles, EnumerablePropertySource<?> properties, Map<ConfigurationPropertyName, List<String>> keys) {
+  private ProfileDocument(String file, String profiles, EnumerablePropertySource<?> properties) {
+    this(file, profiles, properties, new HashMap<>());
+    for (String key : properties.getPropertyNames()) {
+      for (var name = ConfigurationPropertyName.adapt(key, '.'); !name.isEmpty(); name = name.getParent()) {
+        keys.computeIfAbsent(name, absent -> new ArrayList<>()).add(key);
+      }
+    }
+  }
+
+  /** Returns the document's keys that are among the given ones or below them. */
+  List<String> keysAmong(Set<String> wanted) {
+    return wanted.stream().flatMap(key -> keys.getOrDefault(ConfigurationPropertyName.adapt(key, '.'), List.of()).stream())
+        .distinct().sorted().toList();
+  }
+
   /**
    * Returns the documents that only other profiles activate. Boot's own loading would also follow their
    * imports, which may be servers.
