@@ -3,7 +3,6 @@ package build
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -134,7 +133,7 @@ func (j *job) findEmulator() (err error) {
 		}
 	}
 	if j.Emulator, err = exec.LookPath(j.Emulator); err != nil {
-		return fmt.Errorf("the emulator: %w", err)
+		return &diag.Error{ID: "bad-option", Message: "the emulator: " + err.Error(), Fix: "install it, or correct --emulator", Cause: err}
 	}
 	j.Emulator, err = filepath.Abs(j.Emulator)
 	return err
