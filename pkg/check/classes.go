@@ -26,8 +26,8 @@ func (p *program) classVersions(ctx context.Context) (findings []*Finding, _ err
 	preview, referenced := p.previewEnabled(), sync.OnceValue(p.referencedEntries)
 	main, _ := p.ClassPath.FindClass(p.Manifest.GetMainClass())
 	for i, entry := range p.ClassPath.Entries() {
-		if ctx.Err() != nil {
-			break
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
 		// Outside Bazel, any JDK at hand may have run the AOT steps.
 		if p.Manifest.GetClassPath()[i].GetFramework() {
@@ -93,8 +93,8 @@ func isClassFile(file string) bool {
 
 // refusedVersion says nothing of a damaged class, which matters only if it is used.
 func (p *program) refusedVersion(class classpath.Class, preview bool) *Finding {
-	content, err := class.Entry.Read(class.File)
-	if err != nil || len(content) < 8 || !bytes.HasPrefix(content, []byte("\xCA\xFE\xBA\xBE")) {
+	content, _ := class.Entry.Read(class.File)
+	if len(content) < 8 || !bytes.HasPrefix(content, []byte("\xCA\xFE\xBA\xBE")) {
 		return nil
 	}
 	usesPreview, release := binary.BigEndian.Uint16(content[4:]) == previewMinor, int(binary.BigEndian.Uint16(content[6:]))-releaseToMajor

@@ -119,7 +119,7 @@ func TestInitialization(t *testing.T) {
 			libraries: library("--initialize-at-run-time=lib"), declaration: `"initialize_at_build_time":["lib"]`,
 			want: list("warning initialization-conflict lib"), says: list("run time wins"),
 		},
-		"a misspelt class":  {libraries: early, declaration: atRunTime("lib.Defualts"), want: list("warning hint-matches-nothing lib.Defualts"), says: list("write lib.Defaults")},
+		"a misspelt class":  {libraries: early, declaration: atRunTime("lib.Dfaults"), want: list("warning hint-matches-nothing lib.Dfaults"), says: list("write lib.Defaults")},
 		"an absent library": {libraries: early, declaration: atRunTime("io.netty")},
 	})
 }

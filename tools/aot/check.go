@@ -10,6 +10,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
 	"github.com/rules-aot/rules_aot/pkg/check"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
 )
 
 type checkFlags struct {
@@ -58,6 +59,13 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, er
 		return nil, err
 	}
 	defer program.Close()
+	inputs := manifest.Request{
+		HintFiles:    append([]manifest.HintFile{{Path: f.program.manifest}}, request.HintFiles...),
+		Declarations: f.program.merge.plain.Declarations,
+	}
+	if f.program.merge.reads(inputs, program.ClassPath, f.out) {
+		return nil, usageErrorf("--out %s is also an input", f.out)
+	}
 	request.Manifest, request.ClassPath, request.Earlier = program.Manifest, program.ClassPath, program.Warnings
 	return check.Run(cmd.Context(), request)
 }
