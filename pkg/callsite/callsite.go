@@ -61,7 +61,7 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 		return nil, ctx.Err()
 	}
 	a := &analysis{
-		reach:  newReach(newProgram(m, path), m, access.New(m, path)),
+		reach:  newReach(newProgram(m, path), m, access.New(m, path, request.Arguments...)),
 		setup:  setup{map[boundClass]bool{}, map[string]bool{}, map[library]bool{}, map[library]bool{}},
 		shapes: map[boundClass]*shape{}, asked: map[question]bool{}, findings: map[findingKey]*diag.Error{},
 	}
@@ -80,7 +80,7 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 	if len(a.grants) > 0 && len(a.judgments) > 0 {
 		granted := proto.CloneOf(m)
 		granted.Hints = append(granted.Hints, a.grants...)
-		a.registry = access.New(granted, path)
+		a.registry = access.New(granted, path, request.Arguments...)
 	}
 	for _, judge := range a.judgments {
 		if ctx.Err() == nil {

@@ -122,6 +122,17 @@ func TestWhatElseRegisters(t *testing.T) {
 	}
 }
 
+func TestInitializerAtBuildTime(t *testing.T) {
+	app := mainClass()
+	app.Methods = append(app.Methods, member{Name: "<clinit>", Descriptor: "()V", Flags: jartest.Static, Code: append(readValue(order.Name), jartest.Return)})
+	sources := []classpath.Source{own(t, jartest.Classes(order, app))}
+	for argument, want := range map[string]string{"--initialize-at-build-time=shop": "", "--initialize-at-build-time=other": "error shop.Order"} {
+		if got := summary(check(t, sources, manifest.Request{MainClass: app.Name}, argument)); got != want {
+			t.Errorf("%s: got %q, want %q", argument, got, want)
+		}
+	}
+}
+
 func TestWhatChangesTheBinding(t *testing.T) {
 	const databind = "com.fasterxml.jackson.databind."
 	mixIn := class{Name: "shop.MixIn", Annotations: []jartest.Annotation{{

@@ -5,7 +5,9 @@
 package callsite_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +20,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/internal/dataflow"
 	"github.com/rules-aot/rules_aot/internal/jartest"
+	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -103,11 +106,43 @@ func TestCompiledCases(t *testing.T) {
 		}
 	})
 
+	t.Run("damaged classes give findings or an error", func(t *testing.T) {
+		program := merge(t, sources, manifest.Request{MainClass: "cases.Main"})
+		random := rand.New(rand.NewPCG(1, 2))
+		for range *damages {
+			file := filepath.Join(sources[0].Path, "cases", []string{"Reflection", "Lookups", "Streams", "Jackson", "Http"}[random.IntN(5)]+".class")
+			withDamage(t, file, random, func() {
+				if _, err := callsite.Check(t.Context(), program); err != nil && diag.List(err)[0].ID != "damaged-class" {
+					t.Errorf("got %v", err)
+				}
+			})
+		}
+	})
+
 	t.Run("the printed hints leave no finding", func(t *testing.T) {
 		if left := check(t, sources, manifest.Request{MainClass: "cases.Main", Declarations: declarations(t, findings)}); len(left) > 0 {
 			t.Errorf("%d are left, such as %v", len(left), left[0])
 		}
 	})
+}
+
+var damages = flag.Int("damages", 50, "how many damaged classes to try")
+
+func withDamage(t *testing.T, file string, random *rand.Rand, try func()) {
+	whole, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	damaged := slices.Clone(whole)
+	damaged[random.IntN(len(damaged))] += byte(1 + random.IntN(8))
+	write := func(content []byte) {
+		if err := os.WriteFile(file, content, 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(damaged)
+	defer write(whole)
+	try()
 }
 
 // wantOperands fails if the stack effect of any instruction in the class is wrong.

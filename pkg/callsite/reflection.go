@@ -228,6 +228,15 @@ func memberAccess(c *class, m classfile.Member, use bool) access.Access {
 	return a
 }
 
+// copyProperties is for Spring's BeanUtils, which copies nothing if it sees no accessors.
+func (a *analysis) copyProperties(c call, t trail) {
+	for operand := range 2 {
+		for _, class := range a.classesOf(a.argument(c, operand, t, a.isConcrete)) {
+			a.needMembers(class.trail, class.Name, access.Method, true, true, false)
+		}
+	}
+}
+
 // newUpdater is for AtomicIntegerFieldUpdater and its kin, whose field the builder registers.
 func (a *analysis) newUpdater(c call, t trail) {
 	for _, class := range a.classArgument(c, 0, t) {

@@ -26,6 +26,10 @@ func ruleFor(ref *classfile.Ref) rule {
 	case class == "org.springframework.core.io.ClassPathResource" && is(constructor) && !strings.Contains(ref.Descriptor, "/Class;"),
 		class == "com.google.common.io.Resources" && is("getResource") && !strings.Contains(ref.Descriptor, "/Class;"):
 		return (*analysis).openResource
+	case class == "org.springframework.util.ClassUtils" && is("forName", "resolveClassName"):
+		return (*analysis).forName
+	case class == "org.springframework.beans.BeanUtils" && is("copyProperties"):
+		return (*analysis).copyProperties
 	case class == "java.util.ResourceBundle" && is("getBundle"):
 		return (*analysis).getBundle
 	case class == "java.lang.reflect.Proxy" && is("newProxyInstance", "getProxyClass"):

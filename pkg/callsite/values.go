@@ -36,9 +36,12 @@ func (a *analysis) texts(origins []origin) (texts []text) {
 			texts = append(texts, text{trail: o.trail, value: constant})
 		case dynamic != nil && dynamic.Name == "makeConcatWithConstants" && len(dynamic.Arguments) == 1:
 			recipe, _ := dynamic.Arguments[0].(string)
-			texts = append(texts, a.concatenation(o, recipe)...)
+			texts = append(texts, a.concatenation(o, recipe, o.method.flow.Operands(o.index))...)
 		case o.calls("java.lang.String", "concat"):
-			texts = append(texts, a.concatenation(o, "\x01\x01")...)
+			texts = append(texts, a.concatenation(o, "\x01\x01", o.method.flow.Operands(o.index))...)
+		case o.calls("java.lang.StringBuilder", "toString"):
+			parts := appended(o)
+			texts = append(texts, a.concatenation(o, strings.Repeat("\x01", len(parts)), parts)...)
 		case o.calls("java.lang.Class", "getName"):
 			for _, c := range a.literals(a.operandOf(o, o.operand(0), nil)) {
 				texts = append(texts, text{trail: c.trail, value: c.String()})
@@ -48,14 +51,35 @@ func (a *analysis) texts(origins []origin) (texts []text) {
 	return texts
 }
 
+// appended returns the parts of a concatenation that is compiled for Java 8: one chain of calls on a
+// new StringBuilder.
+func appended(toString origin) (parts []dataflow.Value) {
+	flow := toString.method.flow
+	for builder := toString.operand(0); len(builder) == 1 && builder[0] >= 0 && len(parts) < len(flow.Instructions); {
+		at, users := int(builder[0]), flow.Users(builder[0])
+		if flow.Instructions[at].Op == classfile.New && len(users) == 2 && len(flow.Operands(users[0])) == 1 {
+			slices.Reverse(parts)
+			return parts
+		}
+		if len(users) != 1 || len(flow.Operands(at)) != 2 || !calls(flow.Code, at, "append") {
+			break
+		}
+		parts, builder = append(parts, flow.Operand(at, 1)), flow.Operand(at, 0)
+	}
+	return nil
+}
+
 // concatenation fills a recipe, in which \x01 stands for the next operand, as far as it is known.
 // Only one operand may vary, since there is no telling which values of several go together.
-func (a *analysis) concatenation(o origin, recipe string) []text {
+func (a *analysis) concatenation(o origin, recipe string, operands []dataflow.Value) []text {
+	if len(operands) == 0 || len(operands) != strings.Count(recipe, "\x01") {
+		return nil
+	}
 	o.folding = notFolded
 	literals := strings.Split(recipe, "\x01")
 	texts := []text{{trail: o.trail, value: literals[0]}}
 	for n, following := range literals[1:] {
-		parts := slices.DeleteFunc(a.texts(a.operandOf(o, o.operand(n), nil)), func(t text) bool { return t.open })
+		parts := slices.DeleteFunc(a.texts(a.operandOf(o, operands[n], nil)), func(t text) bool { return t.open })
 		switch {
 		case len(parts) == 1 && (len(texts) > 1 || parts[0].hops <= texts[0].hops):
 			for i := range texts {
@@ -85,7 +109,7 @@ func (a *analysis) literals(origins []origin) (classes []typed) {
 		case o.calls("java.lang.Class", "asSubclass"):
 			classes = append(classes, a.literals(a.operandOf(o, o.operand(0), nil))...)
 		case o.calls("", "getClass"):
-			classes = append(classes, a.classesOf(o)...)
+			classes = append(classes, a.classesOf(a.operandOf(o, o.operand(0), a.isConcrete))...)
 		case o.calls("java.lang.Class", "forName"), o.calls("", "loadClass"):
 			c, _ := callAt(site{o.method, o.index}, o.Instruction)
 			if !dataflow.IsFolded(c.Ref) {
@@ -101,9 +125,9 @@ func (a *analysis) literals(origins []origin) (classes []typed) {
 	return classes
 }
 
-// classesOf returns what getClass may return.
-func (a *analysis) classesOf(getClass origin) (classes []typed) {
-	for _, o := range a.operandOf(getClass, getClass.operand(0), a.isConcrete) {
+// classesOf returns the classes of objects.
+func (a *analysis) classesOf(objects []origin) (classes []typed) {
+	for _, o := range objects {
 		if c := a.load(o.declared.Name); c != nil && a.isConcrete(o.declared) {
 			exact := o.Op == classfile.New || c.Flags.Has(classfile.Final)
 			if !exact {

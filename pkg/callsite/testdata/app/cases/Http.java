@@ -2,17 +2,19 @@ package cases;
 
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.util.List;
+import org.springframework.beans.BeanUtils;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.Resource;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.converter.json.Jackson2ObjectMapperBuilder;
+import org.springframework.util.ClassUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestTemplate;
 import org.springframework.web.reactive.function.client.WebClient;
 
-/** Spring's clients. These cases need a server, so they are analyzed and not run. */
+/** Spring's clients and helpers. The clients need a server, so these cases are analyzed and not run. */
 final class Http {
   static void cases(String url) throws Exception {
     var template = new RestTemplate();
@@ -30,6 +32,10 @@ final class Http {
     Jackson2ObjectMapperBuilder.json().serializerByType(Printed.class, ToStringSerializer.instance).build().writeValueAsString(new Printed());
     template.put(url, new Jackson.HintedOwner()); // warning Http$NeverMade
     template.put(url, kind(url.isEmpty())); // warning Http$Kind
+
+    ClassUtils.forName("cases.Http$Named", null); // error Http$Named
+    ClassUtils.forName(new StringBuilder().append("cases.Http$").append("Built").toString(), null); // error Http$Built
+    BeanUtils.copyProperties(new Jackson.HintedBean(), new Copy()); // error Http$Copy
   }
 
   private static Kind kind(boolean special) {
@@ -39,6 +45,9 @@ final class Http {
   public static class Printed { public int count; }
   public static class NeverMade { public int count; }
   public static class Kind { public int count; }
+  public static class Named {}
+  public static class Built {}
+  public static class Copy { public void setName(String name) {} }
   public static class Variable { public int count; }
   public static class Fetched { public int count; }
   public static class Posted { public int count; }
