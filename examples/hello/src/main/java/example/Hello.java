@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ public final class Hello {
     System.out.println("proxy: " + loud(greeter).greet(name));
     System.out.println("resource: " + codecVersion());
     System.out.println("serialization: " + copy(new Visit(new Visit.Guest(name), 1)));
+    System.out.println("annotation: " + describe(new Settings("en", new Settings.Volume(3))));
     // The library reads a file from its jar, which the metadata repository knows.
     System.out.println("library: " + new DaitchMokotoffSoundex().encode(name));
   }
@@ -43,6 +45,17 @@ public final class Hello {
             Hello.class.getClassLoader(),
             interfaces,
             (proxy, method, arguments) -> greeter.greet((String) arguments[0]).toUpperCase(Locale.ROOT));
+  }
+
+  private static Object describe(Object value) throws ReflectiveOperationException {
+    if (!(value instanceof Record)) {
+      return value;
+    }
+    var parts = new LinkedHashMap<String, Object>();
+    for (var component : value.getClass().getRecordComponents()) {
+      parts.put(component.getName(), describe(component.getAccessor().invoke(value)));
+    }
+    return parts;
   }
 
   private static Object copy(Object value) throws IOException, ClassNotFoundException {

@@ -18,6 +18,7 @@ public class HelloTest {
         proxy: HALLO, SCHWARZ!
         resource: 1.18.0
         serialization: Visit[guest=Guest[name=Schwarz], count=1]
+        annotation: {language=en, volume={level=3}}
         library: 474000
         """,
         new String(process.getInputStream().readAllBytes(), UTF_8));
