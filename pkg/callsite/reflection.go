@@ -181,7 +181,8 @@ func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, u
 		if public && kind != access.Constructor {
 			classes = a.superclasses(classes[0])
 		}
-		var present, absent int
+		// Programs get by with a list that is short, but hardly without a constructor or an annotated member.
+		present, absent, missed := 0, 0, kind == access.Constructor
 		for _, c := range classes {
 			for _, m := range membersOf(c, kind) {
 				switch {
@@ -189,7 +190,7 @@ func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, u
 				case a.registry.Allows(memberAccess(c, m, use)):
 					present++
 				default:
-					absent++
+					absent, missed = absent+1, missed || len(m.Annotations) > 0
 				}
 			}
 		}
@@ -198,7 +199,7 @@ func (a *analysis) needMembers(t trail, name string, kind access.Kind, public, u
 		case !all && present == 0:
 			a.report(t, name, "looks up a "+string(kind)+" of "+name+", and none has a hint", list)
 		case all:
-			a.report(t.doubting(present > 0, doubtPartial), name, list.String()+", and the executable leaves out those without a hint", list)
+			a.report(t.doubting(present > 0, doubtPartial).doubting(!missed, doubtNull), name, list.String()+", and the executable leaves out those without a hint", list)
 		}
 	})
 }

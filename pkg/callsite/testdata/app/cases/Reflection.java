@@ -32,9 +32,9 @@ final class Reflection {
 
     // What the builder resolves at one call serves no other, but for the field of an updater.
     run(() -> Folded.class.newInstance() != null); // error Reflection$Folded
-    run(() -> Invoked.class.getDeclaredMethods().length); // error Reflection$Invoked
-    run(() -> Read.class.getDeclaredFields().length); // error Reflection$Read
-    run(() -> Handled.class.getDeclaredMethods().length); // error Reflection$Handled
+    run(() -> Invoked.class.getDeclaredMethods().length); // warning Reflection$Invoked
+    run(() -> Read.class.getDeclaredFields().length); // warning Reflection$Read
+    run(() -> Handled.class.getDeclaredMethods().length); // warning Reflection$Handled
     run(() -> AtomicIntegerFieldUpdater.newUpdater(Updated.class, "count").get(new Updated()));
     run(() -> Updated.class.getDeclaredFields().length);
     run(() -> Main.class.getClassLoader().loadClass("cases.Reflection$WithLoader")); // error Reflection$WithLoader
@@ -54,7 +54,7 @@ final class Reflection {
     run(() -> Class.forName(yes ? "cases.Reflection$Left" : "cases.Reflection$Hinted")); // error Reflection$Left
     run(() -> Class.forName("cases.Reflection$Plugin" + opaque("One"))); // error Reflection$Plugin*
     run(() -> Listed.class.getDeclaredMethods().length); // error Reflection$Listed
-    run(() -> ListedFields.class.getFields().length); // error Reflection$ListedFields
+    run(() -> ListedFields.class.getFields().length); // warning Reflection$ListedFields
     run(() -> ListedConstructors.class.getDeclaredConstructors().length); // error Reflection$ListedConstructors
     run(() -> Point.class.getRecordComponents().length); // error Reflection$Point
     run(() -> Named.class.getMethod(opaque("twice"), int.class).getName()); // error Reflection$Named
@@ -70,7 +70,7 @@ final class Reflection {
     run(() -> Class.forName(ByName.class.getName()));
     run(() -> joined());
     run(() -> Class.forName("cases.Reflection$".concat("Concatenated"))); // error Reflection$Concatenated
-    run(() -> Heir.class.getMethods().length); // error Reflection$Heir
+    run(() -> Heir.class.getMethods().length); // warning Reflection$Heir
     run(() -> Hinted.class.getConstructors()[0].newInstance() != null);
     run(() -> Queried.class.getDeclaredMethods().length);
     run(() -> Enum.valueOf(Mode.class, opaque("ON")));
@@ -154,7 +154,7 @@ final class Reflection {
   public static class Left {}
   public static class PluginOne {}
   public static class PluginTwo {}
-  public static class Listed { void act() {} }
+  public static class Listed { @Deprecated void act() {} }
   public static class ListedFields { public int count; }
   public static class ListedConstructors {}
   public record Point(int x) {}
