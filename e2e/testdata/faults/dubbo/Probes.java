@@ -14,7 +14,7 @@ import org.apache.dubbo.rpc.model.FrameworkModel;
  * Dubbo looks for fastjson2 by name, twice, and BUILD.bazel hides the hints for that. Either fault
  * would hide all others, so each is stepped around unless it is the selected case.
  */
-class Probes {
+public class Probes {
   static final List<Case> ALL =
       List.of(
           new JsonFramework(),
@@ -22,6 +22,9 @@ class Probes {
 
   private static boolean chooseJson = true;
   private static boolean addManagers = true;
+
+  /** Without the superclass's @Activate, which holds the probe, it is used only when asked for by name. */
+  public static class UnprobedJson extends FastJson2Impl {}
 
   private static class JsonChoice extends JsonUtils {
     static void fastjson2() {
@@ -32,6 +35,7 @@ class Probes {
   static void stepAround() {
     if (chooseJson) {
       JsonChoice.fastjson2();
+      System.setProperty("dubbo.protocol.triple.rest.json-framework", "unprobed");
     }
     if (addManagers) {
       FrameworkModel model = FrameworkModel.defaultModel();
