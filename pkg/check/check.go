@@ -69,6 +69,7 @@ type program struct {
 	// extra are the user's own arguments for the builder.
 	extra   []string
 	earlier []*Finding
+	own     []*classpath.Entry
 }
 
 // checks run in parallel. An error of one, such as a damaged class, becomes a finding too.
@@ -80,10 +81,12 @@ var checks = []func(*program, context.Context) ([]*Finding, error){
 	(*program).frameworkVersions,
 	(*program).options,
 	(*program).features,
+	(*program).imageHeap,
 	(*program).fatalHints,
 	(*program).unmatchedHints,
 	(*program).callSites,
 	(*program).frozenBeans,
+	(*program).unseenBeanParts,
 	(*program).agents,
 	(*program).unsupportedLibraries,
 	(*program).unsupportedCode,
@@ -103,6 +106,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		distribution: request.Distribution,
 		extra:        request.Arguments,
 		earlier:      request.Earlier,
+		own:          slices.DeleteFunc(slices.Clone(request.ClassPath.Entries()), func(entry *classpath.Entry) bool { return !entry.Own }),
 	}
 	found := make([][]*Finding, len(checks))
 	var group sync.WaitGroup

@@ -1,8 +1,10 @@
 package check
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -66,10 +68,6 @@ var libraryAgents = []string{
 	"org.aspectj.", "org.eclipse.persistence.", "org.h2.", "org.mockito.", "org.openjdk.jol.",
 }
 
-func (p *program) frozenBeans(ctx context.Context) ([]*Finding, error) {
-	return spring.CheckBeans(ctx, p.Manifest, p.ClassPath)
-}
-
 func (p *program) agents(context.Context) (findings []*Finding, _ error) {
 	for _, entry := range p.ClassPath.Entries() {
 		for _, attribute := range []string{"Launcher-Agent-Class", "Premain-Class", "Agent-Class"} {
@@ -87,7 +85,7 @@ func (p *program) agents(context.Context) (findings []*Finding, _ error) {
 }
 
 func (p *program) unsupportedLibraries(context.Context) (findings []*Finding, _ error) {
-	if !slices.ContainsFunc(p.Manifest.GetFrameworkRuns(), func(run *aotv1.FrameworkRun) bool { return run.GetFramework() == "spring" }) {
+	if !p.hasSpringStep() {
 		return nil, nil
 	}
 	for _, library := range unsupportedWithSpring {
@@ -109,31 +107,57 @@ func (p *program) unsupportedLibraries(context.Context) (findings []*Finding, _ 
 // unsupportedCode reads the user's classes only if the class path has something that they must not use.
 func (p *program) unsupportedCode(ctx context.Context) (findings []*Finding, _ error) {
 	uses := slices.DeleteFunc(slices.Clone(unsupportedUses), func(use unsupportedUse) bool { return !p.has(use.class) })
-	for _, entry := range p.ClassPath.Entries() {
-		if !entry.Own || len(uses) == 0 {
-			continue
-		}
-		for _, name := range entry.Classes("") {
-			file, found := p.ClassPath.FindClass(name)
-			if !found || file.Entry != entry || ctx.Err() != nil {
-				continue
-			}
-			class, err := file.Parse()
-			if err != nil {
-				continue // The check of the calls reports it.
-			}
-			for _, use := range uses {
-				if finding := p.findUse(file, class, use); finding != nil {
-					findings = append(findings, finding)
-				}
+	var names []string
+	for _, use := range uses {
+		names = append(names, use.class)
+	}
+	for file, class := range p.ownClassesNaming(ctx, names...) {
+		for _, use := range uses {
+			if finding := p.findUse(file, class, use); finding != nil {
+				findings = append(findings, finding)
 			}
 		}
 	}
 	return findings, nil
 }
 
+// ownClassesNaming yields the user's classes that may refer to one of the named. It skips damaged ones,
+// which the check of the calls reports.
+func (p *program) ownClassesNaming(ctx context.Context, names ...string) iter.Seq2[classpath.Class, *classfile.Class] {
+	var marks [][]byte
+	for _, name := range names {
+		marks = append(marks, []byte(strings.ReplaceAll(name, ".", "/")))
+	}
+	return func(yield func(classpath.Class, *classfile.Class) bool) {
+		for _, entry := range p.ClassPath.Entries() {
+			if !entry.Own || len(marks) == 0 {
+				continue
+			}
+			for _, name := range entry.Classes("") {
+				file, found := p.ClassPath.FindClass(name)
+				if !found || file.Entry != entry || ctx.Err() != nil {
+					continue
+				}
+				content, _ := entry.Read(file.File)
+				if !slices.ContainsFunc(marks, func(mark []byte) bool { return bytes.Contains(content, mark) }) {
+					continue
+				}
+				if class, err := classfile.Parse(content); err == nil && !yield(file, class) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *program) hasSpringStep() bool {
+	return slices.ContainsFunc(p.Manifest.GetFrameworkRuns(), func(run *aotv1.FrameworkRun) bool { return run.GetFramework() == "spring" })
+}
+
+func simpleName(class string) string { return class[strings.LastIndexByte(class, '.')+1:] }
+
 func (p *program) findUse(file classpath.Class, class *classfile.Class, use unsupportedUse) *Finding {
-	what := use.class[strings.LastIndexByte(use.class, '.')+1:]
+	what := simpleName(use.class)
 	call := slices.IndexFunc(class.Calls, func(call classfile.MethodRef) bool {
 		return call.Class == use.class && slices.Contains(use.methods, call.Name)
 	})
