@@ -131,10 +131,7 @@ func (p *program) previewEnabled() bool {
 // referencedEntries returns the entries with a class that the user's classes call or extend.
 func (p *program) referencedEntries() map[*classpath.Entry]bool {
 	names := map[string]bool{}
-	for _, entry := range p.ClassPath.Entries() {
-		if !entry.Own {
-			continue
-		}
+	for _, entry := range p.own {
 		for file := range entry.Files("") {
 			if !isClassFile(file) {
 				continue

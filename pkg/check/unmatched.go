@@ -47,7 +47,7 @@ type missFinder struct {
 // hints such names are normal: they are for optional dependencies and for other versions.
 func (p *program) unmatchedHints(ctx context.Context) ([]*Finding, error) {
 	f := &missFinder{program: p, isFat: map[*classpath.Entry]bool{}}
-	f.registry = sync.OnceValue(func() *access.Registry { return access.New(p.Manifest, p.ClassPath) })
+	f.registry = sync.OnceValue(func() *access.Registry { return access.New(p.Manifest, p.ClassPath, p.extra...) })
 	for _, entry := range p.ClassPath.Entries() {
 		f.isFat[entry] = entry.Own && isFatJar(entry)
 	}
