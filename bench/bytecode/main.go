@@ -1,5 +1,6 @@
 // Command bytecode measures what reads class files, as whole processes on generated programs: the
-// search for call sites in `aot check`, and the search for annotations in `aot merge`. It needs javac.
+// search for call sites in `aot check`, and the search for annotations in `aot merge`.
+// It needs GRAALVM_HOME, which may be any JDK 25.
 //
 //	go -C bench run ./bytecode [-services 1000,10000] [-jars 2000]
 package main
@@ -102,7 +103,7 @@ func (b *bench) execute(name string, args ...string) (cpu time.Duration) {
 
 func (b *bench) compile() {
 	sources, _ := filepath.Glob("bytecode/testdata/*.java")
-	b.execute("javac", append(sources, "bytecode/testdata/next/Service.java", "-g", "-d", b.path("classes"))...)
+	b.execute(filepath.Join(os.Getenv("GRAALVM_HOME"), "bin", "javac"), append(sources, "bytecode/testdata/next/Service.java", "-g", "-d", b.path("classes"))...)
 	if b.err != nil {
 		return
 	}
