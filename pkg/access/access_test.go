@@ -187,6 +187,24 @@ func TestTheHintOfAnAccessAllowsIt(t *testing.T) {
 	}
 }
 
+func TestASubstitutedMethodDoesNotRun(t *testing.T) {
+	const annotate = "com.oracle.svm.core.annotate."
+	path, err := classpath.Open(t.Context(), classpath.Sources(jartest.Dir(t, jartest.Classes(jartest.Class{
+		Name:        "l.Target_Engine",
+		Annotations: []jartest.Annotation{{Type: annotate + "TargetClass", Values: map[string]any{"className": "l.Engine"}}},
+		Methods: members{
+			{Name: "start", Descriptor: "()V", Annotations: []jartest.Annotation{{Type: annotate + "Substitute"}}},
+			{Name: "stop", Descriptor: "()V", Annotations: []jartest.Annotation{{Type: annotate + "Alias"}}},
+		},
+	}))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if registry := access.New(&aotv1.Manifest{}, path); registry.Runs("l.Engine", "start") || !registry.Runs("l.Engine", "stop") {
+		t.Error("want only start to be replaced")
+	}
+}
+
 func TestTheNearestInitializationOptionHolds(t *testing.T) {
 	registry := access.New(&aotv1.Manifest{PropertiesFiles: []*aotv1.PropertiesFile{
 		{Args: []string{"--initialize-at-build-time=a", "--initialize-at-run-time=a.b.Late"}},

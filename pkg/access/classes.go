@@ -120,12 +120,19 @@ func (c *classes) findProviders() map[string]bool {
 			if !c.exists(strings.TrimPrefix(file, servicesDirectory)) {
 				continue
 			}
-			content, _ := entry.Read(file)
-			for line := range strings.Lines(string(content)) {
-				name, _, _ := strings.Cut(line, "#")
-				providers[strings.TrimSpace(name)] = true
+			for _, name := range providersIn(entry, file) {
+				providers[name] = true
 			}
 		}
 	}
 	return providers
+}
+
+func providersIn(entry *classpath.Entry, file string) (names []string) {
+	content, _ := entry.Read(file)
+	for line := range strings.Lines(string(content)) {
+		name, _, _ := strings.Cut(line, "#")
+		names = append(names, strings.TrimSpace(name))
+	}
+	return names
 }

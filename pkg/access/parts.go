@@ -10,10 +10,11 @@ var (
 	basicLocales  = []string{"en-US"}
 )
 
-// parts are those parts of the JDK that the builder's arguments add to an image.
+// parts is what the builder's arguments add to an image, or take from it.
 type parts struct {
-	allCharsets, allLocales bool
-	locales, protocols      []string
+	allCharsets, allLocales             bool
+	locales, protocols                  []string
+	excludedServices, excludedProviders []string
 }
 
 func (p *parts) add(argument string) {
@@ -28,6 +29,10 @@ func (p *parts) add(argument string) {
 		p.locales = append(p.locales, values...)
 	case "--enable-url-protocols", "-H:EnableURLProtocols":
 		p.protocols = append(p.protocols, values...)
+	case "-H:ServiceLoaderFeatureExcludeServices":
+		p.excludedServices = append(p.excludedServices, values...)
+	case "-H:ServiceLoaderFeatureExcludeServiceProviders":
+		p.excludedProviders = append(p.excludedProviders, values...)
 	case "--enable-http", "--enable-https":
 		p.protocols = append(p.protocols, strings.TrimPrefix(option, "--enable-"))
 	}

@@ -32,6 +32,7 @@ type Registry struct {
 	// heirs holds the registered subtypes of a type.
 	heirs        func() map[string][]string
 	inSignatures func() signatures
+	replaced     func() map[string]bool
 	matchers     func() []func(string) bool
 	reachable    sync.Map
 }
@@ -53,6 +54,7 @@ func New(m *aotv1.Manifest, path *classpath.Path, arguments ...string) *Registry
 	}
 	r.indexOptions(arguments)
 	r.heirs, r.inSignatures = sync.OnceValue(r.findHeirs), sync.OnceValue(r.findSignatures)
+	r.replaced = sync.OnceValue(r.findReplaced)
 	r.matchers = sync.OnceValue(r.resourceMatchers)
 	return r
 }

@@ -22,6 +22,20 @@ func (p *program) inBuilder(s sighting) bool {
 	})
 }
 
+// canHappen is false for an access in code that the executable has in another form, or not at all.
+func (p *program) canHappen(s sighting) bool {
+	return !slices.ContainsFunc(s.Stack, func(frame *recorder.Frame) bool {
+		return p.origin(frame.Class) != runtime && !p.registry.Runs(frame.Class, frame.Method)
+	})
+}
+
+// usesProxysMethod holds if a proxy's handler calls the method that it was given, which is in the image.
+func (s sighting) usesProxysMethod() bool {
+	return s.Kind == access.Method && s.Use && !s.Direct && slices.ContainsFunc(s.Stack, func(frame *recorder.Frame) bool {
+		return frame.Method == s.Name && strings.Contains("."+frame.Class, ".$Proxy")
+	})
+}
+
 // isFolded reports whether the builder sees the target of the access in the code that makes it.
 func (p *program) isFolded(s sighting) bool {
 	if s.Indirect || s.caller < 0 {

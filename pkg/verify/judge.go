@@ -55,10 +55,11 @@ func (p *program) judge(recordings []*recorder.Recording) *Result {
 	var misses, tolerated []refusal
 	for _, r := range t.refusals {
 		before := lookups[targetOf(r.Access)]
+		probes := lookups[targetOf(access.Access{Kind: access.Class, Class: r.Class})]
 		if r.Kind == access.Constructor {
-			before = slices.Concat(before, lookups[targetOf(access.Access{Kind: access.Class, Class: r.Class})])
+			before = slices.Concat(before, probes)
 		}
-		if r.tolerated = p.tolerates(r.sighting, before); r.tolerated {
+		if r.tolerated = p.tolerates(r.sighting, before) || p.isForestalled(r.sighting, probes); r.tolerated {
 			tolerated = append(tolerated, r)
 		} else {
 			misses = append(misses, r)
@@ -95,6 +96,7 @@ func (t *trial) hear(recording *recorder.Recording) {
 		isLookup := isMember(s.Access) && (!s.Use || s.Direct)
 		switch {
 		case verdict.Allowed && (!isLookup || t.registry.Allows(s.use())):
+		case !t.canHappen(s) || s.usesProxysMethod():
 		case t.inBuilder(s):
 			t.inHeap[target] = t.inHeap[target] || isLookup
 		case t.isFolded(s):

@@ -34,7 +34,7 @@ func (p *program) tolerates(s sighting, lookups []sighting) bool {
 		return !p.isErrand(s) && (p.isCaught(s) || p.isChosen(s) && p.isPrepared(s))
 	case access.Constructors, access.Methods, access.Fields, access.NestedClasses:
 		// What a library does with the members that it lists is judged when it does it.
-		return p.origin(s.Class) != application || !p.isErrand(s) && !p.hidesAnnotations(s)
+		return p.origin(s.Class) != application || !p.isErrand(s) && len(p.hiddenAnnotated(p.code.class(s.Class), s.Access)) == 0
 	case access.RecordComponents:
 		return s.InJDK
 	case access.Resource:
@@ -67,8 +67,31 @@ func (p *program) toleratesUse(s sighting, lookups []sighting) bool {
 		return p.isChosen(s)
 	}
 	return slices.ContainsFunc(lookups, func(lookup sighting) bool {
-		return p.entryOf(lookup) == p.entryOf(s) && !lookup.byApplication() && p.isChosen(lookup) && p.isCaught(lookup)
+		return (p.entryOf(lookup) == p.entryOf(s) || p.hasMetadata[p.entryOf(lookup)]) && p.isProbe(lookup)
+	}) || len(lookups) == 0 && p.wiresItself(s)
+}
+
+func (p *program) isProbe(s sighting) bool {
+	return !s.byApplication() && p.isChosen(s) && p.isCaught(s)
+}
+
+// isForestalled reports whether a library with metadata has by then taken the class for absent, so
+// that libraries do not get to it.
+func (p *program) isForestalled(s sighting, lookups []sighting) bool {
+	return !s.byApplication() && !p.isErrand(s) && slices.ContainsFunc(lookups, func(lookup sighting) bool {
+		return lookup.Time < s.Time && !s.InJDK && p.hasMetadata[p.entryOf(lookup)] && p.isProbe(lookup)
 	})
+}
+
+// wiresItself holds if a library with metadata calls a method of its own jar for its annotation. The
+// executable does not list the method, and whoever wrote the metadata saw it work without.
+func (p *program) wiresItself(s sighting) bool {
+	target, _ := p.ClassPath.FindClass(s.Class)
+	class := p.code.class(s.Class)
+	if s.Kind != access.Method || class == nil || target.Entry != p.entryOf(s) || !p.hasMetadata[target.Entry] {
+		return false
+	}
+	return slices.ContainsFunc(p.hiddenAnnotated(class, access.Access{Kind: access.Methods}), func(m access.Member) bool { return m.Name == s.Name })
 }
 
 // isErrand reports whether a library is only a helper that the application gave the target to.
@@ -176,11 +199,13 @@ func (at call) recovers(kind access.Kind) bool {
 // remark matches the annotations that no library acts on.
 var remark = regexp.MustCompile(`^(java\.lang|kotlin|lombok)\.|(?i:\.(nullable|no[nt]null|checkfornull))$`)
 
-// hidesAnnotations reports whether the executable would leave an annotated member out of a list.
-func (p *program) hidesAnnotations(s sighting) bool {
-	class := p.code.class(s.Class)
-	return class != nil && slices.ContainsFunc(access.Listed(class.Class, s.Access), func(member access.Member) bool {
-		return slices.ContainsFunc(member.Annotations, func(a classfile.Annotation) bool { return !remark.MatchString(a.Type) }) &&
-			!p.registry.Allows(member.Lookup)
+// hiddenAnnotated returns the annotated members that the executable would leave out of a list.
+func (p *program) hiddenAnnotated(class *class, list access.Access) []access.Member {
+	if class == nil {
+		return nil
+	}
+	return slices.DeleteFunc(access.Listed(class.Class, list), func(member access.Member) bool {
+		return !slices.ContainsFunc(member.Annotations, func(a classfile.Annotation) bool { return !remark.MatchString(a.Type) }) ||
+			p.registry.Allows(member.Lookup)
 	})
 }

@@ -32,7 +32,7 @@ var (
 	otherJDKs = flag.String("jdks", "", "more Java homes to record in, as a path list")
 	// fixture holds the compiled testdata and the recorder.
 	fixture string
-	parts   = []string{"prepared", "bare", "app"}
+	parts   = []string{"bare", "prepared", "app"}
 )
 
 const canary = "canary-5e3c7e7"

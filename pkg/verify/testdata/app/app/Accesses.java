@@ -32,7 +32,9 @@ public class Accesses {
     Folded.class.getDeclaredField("count").get(new Folded());
     AtomicIntegerFieldUpdater.newUpdater(Folded.class, "count");
     MethodHandles.lookup().findConstructor(Folded.class, MethodType.methodType(void.class));
-    Proxy.newProxyInstance(loader(), new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> null);
+    Runnable target = () -> {};
+    ((Runnable) Proxy.newProxyInstance(loader(), new Class<?>[] {Runnable.class}, (proxy, method, arguments) -> method.invoke(target))).run();
+    ServiceLoader.load(Runnable.class).forEach(Runnable::run);
     Accesses.class.getResource("/bare/folded.txt");
     find("app.Accesses$Inlined");
     ServiceLoader.load(Service.class).findFirst().orElseThrow();
@@ -71,6 +73,7 @@ public class Accesses {
     Prepared.start(new Scanned());
     Prepared.start(new Listener()); // miss app.Accesses$Listener
     Prepared.isPresent(hide("app.Accesses$Probed")); // miss app.Accesses$Probed
+    Prepared.wire();
     Bare.probeTheJdk();
     Bare.probeItsFallback();
     Bare.probeAnotherLibrary(); // miss prepared.Prepared$Extra
@@ -126,6 +129,12 @@ public class Accesses {
   public interface Service {}
 
   public static class Provider implements Service {}
+
+  public static class Excluded implements Runnable {
+    public void run() {
+      Class.forName(Accesses.class.getModule(), "app.Accesses$Marked");
+    }
+  }
 
   @Retention(RetentionPolicy.RUNTIME)
   @interface Mark {}

@@ -26,6 +26,10 @@ public class Bare {
     }
   }
 
+  public static Object create(String name) throws ReflectiveOperationException {
+    return Class.forName(name).getConstructor().newInstance();
+  }
+
   public static boolean probeAnotherLibrary() {
     try {
       return Bare.class.getClassLoader().loadClass("prepared.Prepared$Extra") != null;
