@@ -3,6 +3,7 @@
 /** Smaller tiles, in square pixels, are drawn as one. That bounds the work by the window's size. */
 const LEAST_AREA = 150;
 const TITLE_HEIGHT = 20;
+const ROW_NAME_WIDTH = 230;
 const ROWS_AT_ONCE = 100;
 /** @type {Record<Measure, string>} */
 const MEASURES = {size: 'All', code: 'Code', heap: 'Image heap', resources: 'Resources', other: 'Other'};
@@ -106,7 +107,7 @@ function itemTile(item, {width, height}) {
  * Guesses, since measuring each label would take longer than all the rest.
  * @type {(text: string, width: number) => boolean}
  */
-const fits = (text, width) => text.length * 6.8 <= width - 8;
+const fits = (text, width) => (text.length + (text.startsWith('…') ? 1 : 0)) * 6.8 <= width - 8;
 
 /**
  * Drops the start of a package's name, which its neighbours share, until it is likely to fit.
@@ -121,7 +122,7 @@ function shortName(item, width) {
 
 /** @type {(item: Item, heaviest: number) => HTMLElement} */
 function row(item, heaviest) {
-  const name = element('span', 'name', item.part.name), badge = BADGES.get(item.part.kind ?? '');
+  const name = element('span', 'name', shortName(item, ROW_NAME_WIDTH)), badge = BADGES.get(item.part.kind ?? '');
   if (badge) name.append(element('span', 'badge', badge));
   const made = element('button', 'row', name, element('span', '', bytes(item.weight)), element('span', 'share', percent(item.weight)));
   const between = item.trail.slice(zoomed.level + 1, -1).map(outer => outer.part.name).reverse();
