@@ -4,17 +4,21 @@ SHELL := devenv/run
 .NOTPARALLEL:
 
 GO_MODULES := . devenv bench
-MORE_TESTS := test-images test-cross test-remote test-reproducible test-containers test-generated
+MORE_TESTS := test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
 e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
+.PHONY: demo bench test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
+
+# Against the Maven plugin. It needs a quiet machine.
+bench:
+	go -C bench run ./maven
 
 test: lint test-go test-jvm test-rules test-examples
 
@@ -25,14 +29,15 @@ lint:
 	for os in darwin windows; do GOOS=$$os go vet ./tools/...; done
 	buildifier -mode=check -lint=warn $(call files,'*.bazel' '*.bzl' '*.BUILD')
 	buf lint
+	npx --yes --package=typescript@5.9.3 tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom,dom.iterable pkg/report/page/*.js
 	shellcheck -x $(call files,'*.sh' devenv/run .ci/run)
 
 test-go:
 	for module in $(GO_MODULES); do (cd $$module && go test ./...); done
 
-# The frameworks' real AOT steps, on a JVM.
+# The frameworks' real AOT steps, the recorder and real bytecode, on a JVM.
 test-jvm:
-	go test -count=1 -tags=jvm ./pkg/framework/...
+	go test -count=1 -tags=jvm ./pkg/framework/... ./pkg/callsite ./pkg/verify
 
 # Everything in Bazel that needs no native compile.
 test-rules:
@@ -45,6 +50,17 @@ test-examples:
 # Further native compiles: options, side libraries and the builder's failures.
 test-images:
 	$(call e2e,^TestImage)
+
+# Seeded faults that really fail natively, against check, verify and trace.
+test-faults:
+	$(call e2e,^Test(Faults|Trace))
+
+test-native-tests:
+	$(call e2e,^TestNativeTest)
+
+# The report's page. It needs chromium on PATH.
+test-page:
+	$(call e2e,^TestPage)
 
 test-cross:
 	$(call e2e,^TestCross)
