@@ -18,7 +18,7 @@ import (
 	"time"
 )
 
-// The Dubbo example has about this many jars, and classes and hints for each.
+// The Dubbo example has about this many jars and hints. Its jars have 230 classes each, and the JDK adds more.
 const (
 	jars          = 67
 	classesPerJar = 400

@@ -73,7 +73,7 @@ func (r Request) useTargetLibraries(out string, names []string) error {
 		}
 		content, err := os.ReadFile(filepath.Join(r.Target.Home, "lib", name))
 		if err != nil {
-			return fmt.Errorf("the image needs a library that the target's GraalVM lacks: %w", err)
+			return &diag.Error{ID: "bad-target", Message: "the image needs a library that the target's GraalVM lacks: " + err.Error(), Cause: err}
 		}
 		copied := filepath.Join(out, name)
 		if err := errors.Join(os.Remove(copied), os.WriteFile(copied, content, 0o755)); err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/executable"
 	"github.com/rules-aot/rules_aot/pkg/report"
 )
@@ -19,7 +20,7 @@ func (r Request) deliver(scratch string) error {
 	out := filepath.Join(scratch, outputDir)
 	listing, err := os.ReadFile(filepath.Join(out, artifactsFile))
 	if err != nil {
-		return fmt.Errorf("native-image ended without an image; an extra argument may have stopped it early: %w", err)
+		return &diag.Error{ID: "builder-failed", Message: "native-image ended without an image; an extra argument may have stopped it early", Cause: err}
 	}
 	var artifacts map[string][]string
 	if err := json.Unmarshal(listing, &artifacts); err != nil {

@@ -36,7 +36,7 @@ type probeIndex struct {
 func BuildProbes(ctx context.Context, graalVM GraalVM, c CToolchain, target Target, dir string) error {
 	r := Request{GraalVM: graalVM, C: c, Target: target}
 	if !r.isCross() {
-		return fmt.Errorf("a build for the builder's own CPU, %s, needs no probes", graalVM.CPU)
+		return &diag.Error{ID: "bad-target", Message: "a build for the builder's own CPU, " + graalVM.CPU + ", needs no probes"}
 	}
 	if err := r.validateTarget(); err != nil {
 		return err
@@ -53,7 +53,7 @@ func BuildProbes(ctx context.Context, graalVM GraalVM, c CToolchain, target Targ
 		output, failure := r.runBuilder(ctx, scratch, args)
 		sources, _ := os.ReadDir(filepath.Join(scratch, queryDir))
 		if len(sources) == 0 || ctx.Err() != nil {
-			return fmt.Errorf("native-image wrote no probes: %w%s", failure, quote(cause(output)))
+			return &diag.Error{ID: "probe-failed", Message: fmt.Sprintf("native-image wrote no probes: %v%s", failure, quote(cause(output))), Cause: failure}
 		}
 		index := probeIndex{GraalVM: graalVM.Version, CPU: target.CPU}
 		files := map[string][]byte{}
@@ -63,7 +63,7 @@ func BuildProbes(ctx context.Context, graalVM GraalVM, c CToolchain, target Targ
 			messages, err := r.runCompiler(ctx, scratch, "-static", "-s", "-w",
 				"-I"+r.targetCLibraries()+"/include", "-I"+targetHome+"/include/linux", queryDir+"/"+source.Name(), "-o", program)
 			if err != nil {
-				return fmt.Errorf("cannot compile the probe %s: %w%s", name, err, quote(cause(messages)))
+				return &diag.Error{ID: "probe-failed", Message: fmt.Sprintf("cannot compile the probe %s: %v%s", name, err, quote(cause(messages))), Cause: err}
 			}
 			if files[name], err = os.ReadFile(filepath.Join(scratch, program)); err != nil {
 				return err

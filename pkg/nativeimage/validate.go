@@ -36,7 +36,7 @@ func (r Request) validate() error {
 	}
 	o := r.Options
 	if defaultMarch[r.GraalVM.CPU] == "" || !slices.Contains([]string{"linux", "macos", "windows"}, r.GraalVM.OS) {
-		return fmt.Errorf("GraalVM does not run on %s %s", r.GraalVM.OS, r.GraalVM.CPU)
+		return &diag.Error{ID: "bad-option", Message: fmt.Sprintf("GraalVM does not run on %s %s", r.GraalVM.OS, r.GraalVM.CPU)}
 	}
 	if r.Manifest.GetMainClass() == "" && !o.SharedLibrary {
 		refuse("an executable needs a main class, and the manifest has none", "--main-class of aot merge", "main_class")
