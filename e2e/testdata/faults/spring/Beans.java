@@ -133,8 +133,8 @@ class Beans {
     }
   }
 
-  /** Pool is not nested in Database, and lacks @NestedConfigurationProperty. */
-  static class NestedProperties implements Case.Fault {
+  /** Pool needs no @NestedConfigurationProperty, since it shares its top-level class with Database. */
+  static class NestedProperties implements Case.Control {
     public static class Pool {
       private int size;
 
