@@ -130,7 +130,7 @@ func (p *program) unboundGroups(file classpath.Class, class *classfile.Class, re
 			subject := class.Name + "#" + field.Name
 			findings = append(findings, &Finding{
 				ID: "spring-nested-properties", Severity: diag.Likely, Subject: subject, Position: file.Entry.Position(file.File),
-				Message: fmt.Sprintf("the properties of %s will not be bound, since %s is no inner class of its holder and so has no hint", subject, group.Name),
+				Message: fmt.Sprintf("the properties of %s will not be bound, since Boot registers no hint for %s", subject, group.Name),
 				Fix:     "annotate " + field.Name + " with @NestedConfigurationProperty",
 			})
 		}
