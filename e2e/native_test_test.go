@@ -131,7 +131,7 @@ func TestNativeTestRunsJUnit(t *testing.T) {
 		"lacksAHint":    "Broken$Unregistered",
 		"Setup":         "no database",
 		"absent":        "No test matches",
-		"quits":         "",
+		"quits":         "ended before its tests did",
 	} {
 		passed, reports := w.testReports("cases", "--test_filter="+filter)
 		if wantContains(t, reports, want); passed {

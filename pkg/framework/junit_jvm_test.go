@@ -91,6 +91,7 @@ func TestLauncherSpeaksBazelsProtocol(t *testing.T) {
 	for filter, want := range map[string][]string{
 		"Broken#fails$": {"cases.Broken#fails() failure", "thé"},
 		"Setup":         {"cases.Broken$Setup#cases.Broken$Setup error", "no database"},
+		"#quits":        {"#run error", "ended before its tests did"},
 		"absent":        {"#run error", "No test matches the filter absent"},
 		"#empty":        {"#run error", "No test ran"},
 		"(":             {"#run error", "no regular expression"},
@@ -98,9 +99,6 @@ func TestLauncherSpeaksBazelsProtocol(t *testing.T) {
 		run := a.runTests(t, jar, filter)
 		assertContains(t, strings.Join(run.cases, "\n"), want[0])
 		assertContains(t, run.output, want[1], "exit status 1")
-	}
-	if !a.runTests(t, jar, "#quits").left("premature") {
-		t.Error("System.exit(0) in a test would pass")
 	}
 
 	hints := readJar(t, jar)["META-INF/native-image/junit/tests/reachability-metadata.json"]

@@ -33,20 +33,33 @@ public final class Launcher {
       ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(true); // An executable is compiled with them.
     }
     write("TEST_SHARD_STATUS_FILE", "");
-    // Bazel fails a test that leaves this file, as one does that calls System.exit(0).
     write("TEST_PREMATURE_EXIT_FILE", "");
     var report = new Report();
+    // Bazel 7 passes a test that calls System.exit(0), although the file above is left.
+    var earlyEnd = new Thread(() -> endEarly(report));
+    Runtime.getRuntime().addShutdownHook(earlyEnd);
     try {
       run(report);
     } catch (PatternSyntaxException e) {
       report.fail("The test filter is no regular expression: " + e.getMessage());
     }
+    Runtime.getRuntime().removeShutdownHook(earlyEnd);
     write("XML_OUTPUT_FILE", report.xml());
     System.out.println(report.summary());
     if (ENV.containsKey("TEST_PREMATURE_EXIT_FILE")) {
       Files.deleteIfExists(Path.of(ENV.get("TEST_PREMATURE_EXIT_FILE")));
     }
     System.exit(report.passed() ? 0 : 1);
+  }
+
+  private static void endEarly(Report report) {
+    report.fail("The program ended before its tests did, by System.exit, a signal or an uncaught error.");
+    try {
+      write("XML_OUTPUT_FILE", report.xml());
+    } catch (IOException e) {
+      e.printStackTrace();
+    }
+    Runtime.getRuntime().halt(1);
   }
 
   private static void run(Report report) throws IOException {
