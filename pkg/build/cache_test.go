@@ -339,3 +339,26 @@ func TestKeepGoingPastAnAOTStep(t *testing.T) {
 		t.Error("compiled what Prepare only went past")
 	}
 }
+
+func TestCrossBuildRunsItsProbesOnlyOnAMiss(t *testing.T) {
+	m := newMachine(t)
+	m.write("hook", `if grep -q QueryCodeDir .aot/native-image.args; then mkdir .aot/out/queries; : >.aot/out/queries/a.c; : >.aot/out/a; exit 1; fi`)
+	m.write("qemu", "#!/bin/sh\necho probe >>DIR/runs")
+	m.write("arm64/lib/libawt.so", "1")
+	r := m.request()
+	r.GraalVM.CPU, r.Compile.Target.CPU, r.Compile.Target.Home, r.Emulator = "amd64", "arm64", "arm64", "./qemu"
+	m.build(r)
+	const again = "compile probe compile"
+	for _, c := range []struct{ file, content, want string }{
+		{"unrelated", "", ""},
+		{"arm64/lib/libawt.so", "2", again},
+		{"qemu", m.read("qemu") + " # new", again},
+	} {
+		if m.write(c.file, c.content); m.build(r) != c.want {
+			t.Errorf("%s: ran %q, want %q", c.file, m.read("runs"), c.want)
+		}
+	}
+	if got := m.read("out/libawt.so"); got != "2" {
+		t.Errorf("the library is %q, not the target's", got)
+	}
+}
