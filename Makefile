@@ -37,7 +37,7 @@ test-go:
 
 # The frameworks' real AOT steps, the recorder and real bytecode, on a JVM.
 test-jvm:
-	go test -count=1 -tags=jvm ./pkg/framework/... ./pkg/callsite ./pkg/verify
+	go test -count=1 -tags=jvm ./pkg/framework/... ./internal/callsite ./pkg/verify
 
 # Everything in Bazel that needs no native compile.
 test-rules:

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/rules-aot/rules_aot/pkg/callsite"
+	"github.com/rules-aot/rules_aot/internal/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"

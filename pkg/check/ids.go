@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/callsite"
 	"github.com/rules-aot/rules_aot/internal/nearest"
-	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/internal/dataflow"
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 // code reads the bytecode behind frames, each class and method once.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/internal/dataflow"
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 // maxInlining is how many small methods a constant is followed through.

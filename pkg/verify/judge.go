@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/access"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 // refusal is an access that the executable would not allow.

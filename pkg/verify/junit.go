@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/jvm"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 func (s *session) runTests(ctx context.Context) error {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 // origin is where a class of a run comes from.

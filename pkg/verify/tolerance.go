@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 

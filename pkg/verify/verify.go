@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 

@@ -21,10 +21,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 	"github.com/rules-aot/rules_aot/pkg/verify"
 )
 

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/jvm"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 )
 
 // AppVariable is the environment variable that gives a driver a command for the application. It

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
-	"github.com/rules-aot/rules_aot/pkg/recorder"
 	"github.com/rules-aot/rules_aot/pkg/verify"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rules-aot/rules_aot/internal/callsite"
 	"github.com/rules-aot/rules_aot/internal/jartest"
-	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/rules-aot/rules_aot/pkg/recorder"
+	"github.com/rules-aot/rules_aot/internal/recorder"
 )
 
 func ExampleRead() {

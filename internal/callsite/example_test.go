@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/rules-aot/rules_aot/internal/callsite"
 	"github.com/rules-aot/rules_aot/internal/jartest"
-	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 )

@@ -18,9 +18,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/rules-aot/rules_aot/internal/callsite"
 	"github.com/rules-aot/rules_aot/internal/dataflow"
 	"github.com/rules-aot/rules_aot/internal/jartest"
-	"github.com/rules-aot/rules_aot/pkg/callsite"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
