@@ -40,7 +40,7 @@ func TestProgramStopsWhenItsProfilesCallForOtherBeans(t *testing.T) {
 		"active=eu":                     {started, "[prod] of the build stay active beside [eu], and so do their beans: zoo.App#audit."},
 		"active=local": {
 			stopped, "cannot run with the profiles [prod, local, dev, verbose]",
-			`Left out, but needed for the profile "dev": zoo.App$Dev, zoo.App$Dev#seeder`, `profiles = ["local"]`,
+			`Left out, but needed for the profile "dev": zoo.App$Dev, zoo.App$Dev#seeder`, `profiles = ["local", "dev", "verbose"]`,
 		},
 		"active=eu,cloud,offline": {
 			stopped, `needed for the profile "(eu & cloud) | uk": zoo.App#consent`,
@@ -50,9 +50,10 @@ func TestProgramStopsWhenItsProfilesCallForOtherBeans(t *testing.T) {
 			stopped, `turned on for the profile "partner" by zoo.apiKey in application-partner.properties: zoo.App#client` + "\n",
 			`turned off for the profile "quiet" by zoo.jobs in application.yaml: zoo.App#jobs`, "JmxAutoConfiguration",
 		},
-		"active=quiet --zoo.jobs=true":             {started},
-		"active=dev --rulesaot.profile-check=warn": {started, "WARN", "zoo.App$Dev"},
-		"--rulesaot.profile-check=no":              {stopped, "must be fail or warn"},
+		"active=prod --spring.profiles.include=dev": {stopped, `profiles = ["dev", "prod"]`},
+		"active=quiet --zoo.jobs=true":              {started},
+		"active=dev --rulesaot.profile-check=warn":  {started, "WARN", "zoo.App$Dev"},
+		"--rulesaot.profile-check=no":               {stopped, "must be fail or warn"},
 	})
 
 	m, path := a.merge(t, jar)

@@ -60,6 +60,8 @@ public final class ProfileGuard {
     List<String> built = split(buildProfiles);
     List<String> asked = split(environment.getProperty("spring.profiles.active", ""));
     List<String> active = List.of(environment.getActiveProfiles().length > 0 ? environment.getActiveProfiles() : environment.getDefaultProfiles());
+    // Without those that are active only because the build had them.
+    List<String> wanted = active.stream().filter(name -> asked.isEmpty() || asked.contains(name) || !built.contains(name)).toList();
     var faults = new TreeMap<String, List<String>>();
     var forced = new ArrayList<String>();
     for (Bean bean : beans()) {
@@ -74,14 +76,14 @@ public final class ProfileGuard {
       var message = new StringBuilder("This program cannot run with the profiles " + active + ". Its beans were chosen when it was built, with "
           + (built.isEmpty() ? "no profile" : "the profiles " + built) + ".");
       faults.forEach((fault, names) -> message.append("\n  " + fault + ": " + String.join(", ", names)));
-      message.append("\nFix: " + edit(asked.isEmpty() ? active : asked) + ".");
+      message.append("\nFix: " + edit(wanted) + ".");
       if (mode.equalsIgnoreCase("fail")) {
         throw new WrongProfiles(message + " To start with these beans all the same, pass --" + MODE + "=warn.");
       }
       LogFactory.getLog(ProfileGuard.class).warn(message);
     } else if (!forced.isEmpty() && !asked.isEmpty() && Collections.disjoint(asked, built)) {
       LogFactory.getLog(ProfileGuard.class).warn("The profiles " + built + " of the build stay active beside " + asked
-          + ", and so do their beans: " + String.join(", ", forced) + ". To run without them, " + edit(asked) + ".");
+          + ", and so do their beans: " + String.join(", ", forced) + ". To run without them, " + edit(wanted) + ".");
     }
   }
 
