@@ -32,7 +32,7 @@ type Request struct {
 
 	// JavaHome is the JDK that runs the workload, from 17 on.
 	JavaHome string
-	// Recorder is a jar from [recorder.Build] for that JDK. If it is empty, one is built.
+	// Recorder is a jar from "aot recorder" for that JDK. If it is empty, one is built.
 	Recorder string
 	// Suppressions name the misses to leave out.
 	Suppressions diag.Suppressions
