@@ -14,7 +14,11 @@ import (
 // A script in place of java shows what the JVM is given. pkg/framework tests the real one.
 func TestProcessFlagsReachTheJVM(t *testing.T) {
 	const spring = "org.springframework.boot.SpringApplication"
-	home := jartest.Dir(t, jartest.Files{"bin/java": "#!/bin/sh\n/bin/cat \"${1#@}\"\nexec /bin/sleep 60\n"})
+	home := jartest.Dir(t, jartest.Files{"bin/java": `#!/bin/sh
+case $(/bin/cat "${1#@}") in *javac.Main*) exit ;; esac
+/bin/cat "${1#@}"
+exec /bin/sleep 60
+`})
 	if err := os.Chmod(filepath.Join(home, "bin/java"), 0o700); err != nil {
 		t.Fatal(err)
 	}
