@@ -23,7 +23,11 @@ const imageCode = "org.graalvm.nativeimage.imagecode=agent"
 func Options(m *aotv1.Manifest) []string {
 	options := []string{"-D" + imageCode}
 	for _, run := range m.GetFrameworkRuns() {
-		for _, property := range run.GetJvmProperties() {
+		properties := run.GetJvmProperties()
+		if run.GetFramework() == "spring" && len(properties) == 0 { // A stored manifest may predate the field.
+			properties = []string{"spring.aot.enabled=true"}
+		}
+		for _, property := range properties {
 			options = append(options, "-D"+property)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/jvm"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 func TestClassPathUnpacksOnlyWhatJavaCannotRead(t *testing.T) {
@@ -33,5 +34,12 @@ func TestSubstrateVMsOptionsDoNotReachMain(t *testing.T) {
 	options, rest := jvm.SplitArguments([]string{"a", "-XX:+PrintGCSummary", "-Xmx1g", "-Xray", "-Dk=v"})
 	if !slices.Equal(options, []string{"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+PrintGCSummary", "-Xmx1g", "-Dk=v"}) || !slices.Equal(rest, []string{"a", "-Xray"}) {
 		t.Errorf("got %q and %q", options, rest)
+	}
+}
+
+func TestSpringOutputIsActiveForAManifestWithoutProperties(t *testing.T) {
+	options := jvm.Options(&aotv1.Manifest{FrameworkRuns: []*aotv1.FrameworkRun{{Framework: "spring"}}})
+	if !slices.Contains(options, "-Dspring.aot.enabled=true") {
+		t.Errorf("got %q", options)
 	}
 }
