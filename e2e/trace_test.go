@@ -38,7 +38,7 @@ func TestTraceCuresThreeLibraries(t *testing.T) {
 	wantContains(t, execute(t, w.dir, nil, "bazel-bin/reminder"),
 		"Harbour Library lends books for 21 days.\nAda, you still have Flatland.\nIt was due 3 days ago.\n")
 	for part, symptom := range map[string]string{
-		"branch": "example.Reminder$Branch",
+		"branch": "IdentityDecryptor' cannot be instantiated",
 		"loan":   "No method or field with name 'reader'",
 		"due":    "org.ocpsoft.prettytime.i18n.Resources",
 	} {

@@ -86,8 +86,7 @@ func (p *program) result(refused, tolerated []refusal, accesses int) *Result {
 			miss := p.miss(others[key])
 			miss.Severity = diag.Likely
 			result.Tolerated = append(result.Tolerated, miss)
-			// Nobody has tried the fallback of a library without metadata, so a trace spares it that.
-			if !p.Suppressions.Cover(&miss.Error) && slices.ContainsFunc(others[key], func(r refusal) bool { return r.Use && !p.isPrepared(r.sighting) }) {
+			if !p.Suppressions.Cover(&miss.Error) && slices.ContainsFunc(others[key], p.leadsToUntriedFallback) {
 				missing = append(missing, others[key]...)
 			}
 		}

@@ -125,6 +125,12 @@ func (p *program) isChosen(s sighting) bool {
 // whose releases differ, or somebody has written its metadata and so run it natively.
 func (p *program) isPrepared(s sighting) bool { return s.InJDK || p.hasMetadata[p.entryOf(s)] }
 
+// leadsToUntriedFallback holds if a library without metadata would go another way than it was seen
+// to. That way has needs of its own that no run shows, so a trace keeps the library off it.
+func (p *program) leadsToUntriedFallback(r refusal) bool {
+	return (r.Kind == access.Class || isMember(r.Access)) && !r.byApplication() && !p.hasMetadata[p.entryOf(r.sighting)]
+}
+
 func (p *program) entryOf(s sighting) *classpath.Entry {
 	if s.caller < 0 {
 		return nil

@@ -83,7 +83,8 @@ final class Callers implements Function<Stream<StackFrame>, StackFrame> {
       return false;
     }
     if (target != null && isJdk(target)) {
-      return true;
+      // JavaBeans finds the JDK's own property editors and delegates by name, and nothing registers them.
+      return !caller.getName().equals("com.sun.beans.finder.ClassFinder") && !caller.getName().equals("com.sun.beans.finder.InstanceFinder");
     }
     for (String prefix : PROVIDED_FOR) {
       if (caller.getName().startsWith(prefix)) {

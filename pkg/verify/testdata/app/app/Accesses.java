@@ -77,6 +77,7 @@ public class Accesses {
     Bare.probeTheJdk();
     Bare.probeItsFallback();
     Bare.probeAnotherLibrary(); // miss prepared.Prepared$Extra
+    java.beans.PropertyEditorManager.findEditor(String.class); // miss com.sun.beans.editors.StringEditor
   }
 
   static Class<?> find(String name) throws ClassNotFoundException {
