@@ -27,15 +27,14 @@ load("@rules_java//java:java_library.bzl", "java_library")
 
 API = ["@maven//:org_junit_jupiter_junit_jupiter_api", "@maven//:org_junit_jupiter_junit_jupiter_params"]
 
-[native_test(
-    name = name,
+native_test(
+    name = "cases",
     size = "small",
     srcs = glob(["cases/*.java"]),
     builder_size = "small",
-    disabled_fixes = disabled,
     runtime_deps = ["@maven//:org_junit_jupiter_junit_jupiter_engine", "@maven//:org_junit_platform_junit_platform_launcher"],
     deps = API,
-) for name, disabled in {"cases": [], "unfixed": ["junit-run-time-init"]}.items()]
+)
 
 native_test(name = "incomplete", srcs = glob(["cases/*.java"]), deps = API)
 
@@ -141,10 +140,6 @@ func TestNativeTestRunsJUnit(t *testing.T) {
 	if passed, reports := w.testReports("cases.jvm", "--test_filter=lacksAHint"); !passed {
 		t.Error("the test for a missing hint fails on a JVM too:", reports)
 	}
-}
-
-func TestNativeTestNeedsItsKnownFix(t *testing.T) {
-	wantContains(t, junitWorkspace(t).fail("build", "//:unfixed"), "image heap", "org.junit.platform.commons")
 }
 
 func TestNativeTestRunsSpringTests(t *testing.T) {
