@@ -11,14 +11,10 @@ files = $$(git ls-files --cached --others --exclude-standard $(1))
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
 e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo bench test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
+.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
-
-# Against the Maven plugin. It needs a quiet machine.
-bench:
-	go -C bench run ./maven
 
 test: lint test-go test-jvm test-rules test-examples
 
