@@ -128,6 +128,11 @@ func newVerifyCommand() *cobra.Command {
 				return failure
 			}
 			if output.isJSON() {
+				for _, miss := range result.Misses {
+					if caller(cmd) == diag.Bazel && miss.BazelFix != "" {
+						miss.Fix = miss.BazelFix
+					}
+				}
 				failure = errors.Join(failure, printJSON(cmd.OutOrStdout(), result))
 			} else {
 				printVerdict(cmd.OutOrStdout(), result, caller(cmd), tolerated)
