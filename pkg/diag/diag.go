@@ -75,17 +75,21 @@ func (e *Error) Error() string { return e.Text(Command) }
 
 func (e *Error) Unwrap() error { return e.Cause }
 
+// FixFor returns the fix in the caller's words.
+func (e *Error) FixFor(caller Caller) string {
+	if caller == Bazel && e.BazelFix != "" {
+		return e.BazelFix
+	}
+	return e.Fix
+}
+
 // Text returns the fault and its fix in the caller's words.
 func (e *Error) Text(caller Caller) string {
 	text := fmt.Sprintf("%s [%s]", e.Message, e.ID)
 	if place := e.Position.String(); place != "" {
 		text = place + ": " + text
 	}
-	fix := e.Fix
-	if caller == Bazel && e.BazelFix != "" {
-		fix = e.BazelFix
-	}
-	if fix != "" {
+	if fix := e.FixFor(caller); fix != "" {
 		text += "\n  fix: " + strings.ReplaceAll(fix, "\n", "\n       ")
 	}
 	return text

@@ -72,9 +72,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, er
 
 func (f *checkFlags) report(cmd *cobra.Command, result *check.Result) error {
 	for _, finding := range result.Findings {
-		if caller(cmd) == diag.Bazel && finding.BazelFix != "" {
-			finding.Fix = finding.BazelFix
-		}
+		finding.Fix = finding.FixFor(caller(cmd))
 	}
 	if f.out != "" {
 		if err := atomicfile.Write(f.out, 0o644, func(w io.Writer) error { return printJSON(w, result) }); err != nil {

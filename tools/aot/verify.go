@@ -129,9 +129,7 @@ func newVerifyCommand() *cobra.Command {
 			}
 			if output.isJSON() {
 				for _, miss := range result.Misses {
-					if caller(cmd) == diag.Bazel && miss.BazelFix != "" {
-						miss.Fix = miss.BazelFix
-					}
+					miss.Fix = miss.FixFor(caller(cmd))
 				}
 				failure = errors.Join(failure, printJSON(cmd.OutOrStdout(), result))
 			} else {
