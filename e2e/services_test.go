@@ -1,0 +1,70 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var nativeTag = regexp.MustCompile(`tags = [^\]]*"native"`)
+
+// services returns the examples whose top BUILD.bazel has a test with the tag "native".
+func services(t *testing.T) []string {
+	t.Helper()
+	files, err := filepath.Glob(filepath.Join(checkout(t), "examples", "*", "BUILD.bazel"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if nativeTag.Match(text) {
+			names = append(names, filepath.Base(filepath.Dir(file)))
+		}
+	}
+	if len(names) == 0 {
+		t.Fatal(`no example has a test with the tag "native"`)
+	}
+	return names
+}
+
+func forEachService(t *testing.T, test func(w *workspace)) {
+	for _, name := range services(t) {
+		t.Run(name, func(t *testing.T) {
+			w := example(t, checkout(t), name)
+			t.Cleanup(func() { w.run("shutdown") })
+			test(w)
+		})
+	}
+}
+
+// testTagged runs the tests that the filter selects, and builds nothing that they do not need.
+func (w *workspace) testTagged(filter string, flags ...string) string {
+	w.t.Helper()
+	return w.run(append([]string{"test", "//...", "--build_tests_only", "--nocache_test_results", "--test_tag_filters=" + filter}, flags...)...)
+}
+
+// TestServicesOnJVM runs the JVM tests and the verify tests. It compiles nothing natively.
+func TestServicesOnJVM(t *testing.T) {
+	forEachService(t, func(w *workspace) {
+		w.t.Log(w.testTagged("-native", "--test_output=errors"))
+	})
+}
+
+// TestServicesNatively compiles the executables and tests them. It logs the lines in which they give their figures.
+func TestServicesNatively(t *testing.T) {
+	forEachService(t, func(w *workspace) {
+		for line := range strings.Lines(w.testTagged("native", "--test_output=all", "--local_test_jobs=1")) {
+			if strings.Contains(line, "figures: ") || strings.HasPrefix(line, "//") {
+				w.t.Log(strings.TrimSpace(line))
+			}
+		}
+	})
+}
