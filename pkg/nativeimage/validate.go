@@ -85,6 +85,9 @@ func (r Request) validate() error {
 	return errors.Join(append(faults, reservedFaults(o.ExtraArgs)...)...)
 }
 
+// IsReserved reports whether a compile refuses arg among [Options.ExtraArgs].
+func IsReserved(arg string) bool { return len(reservedFaults([]string{arg})) > 0 }
+
 func reservedFaults(args []string) (faults []error) {
 	for _, arg := range args {
 		for _, reserved := range reservedArguments {
