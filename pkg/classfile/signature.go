@@ -183,6 +183,15 @@ var primitives = map[byte]string{
 	'B': "byte", 'C': "char", 'D': "double", 'F': "float", 'I': "int", 'J': "long", 'S': "short", 'V': "void", 'Z': "boolean",
 }
 
+// IsPrimitive reports whether name is that of a primitive type, such as "int". "void" is none.
+func IsPrimitive(name string) bool {
+	switch name {
+	case "boolean", "byte", "char", "double", "float", "int", "long", "short":
+		return true
+	}
+	return false
+}
+
 func (s *scanner) javaType(depth int) Type {
 	var t Type
 	for s.accept('[') {
