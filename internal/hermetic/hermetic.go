@@ -25,6 +25,8 @@ type Command struct {
 	// Env is the whole environment, as KEY=VALUE. Nil means an empty one.
 	Env []string
 	Dir string
+	// Input is standard input. Nil means an empty one.
+	Input io.Reader
 	// Output receives standard output and standard error in the order written. Nil discards them.
 	Output io.Writer
 	// Timeout is the time limit. Zero means none.
@@ -47,7 +49,7 @@ func (c Command) Run(ctx context.Context) error {
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Env = append([]string{}, c.Env...) // A nil Env would inherit ours.
 	cmd.Dir = c.Dir
-	cmd.Stdout, cmd.Stderr = c.Output, c.Output
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Input, c.Output, c.Output
 	cmd.SysProcAttr = groupAttributes()
 	cmd.Cancel = func() error {
 		if c.Grace > 0 && cmd.Process.Signal(syscall.SIGTERM) == nil {

@@ -23,7 +23,7 @@ func (w *Workspace) extendProcessor(ctx context.Context) error {
 		return err
 	}
 	w.classPath = append(w.classPath, classes)
-	return w.compile(ctx, sources, classes)
+	return w.compile(ctx, sources, classes, w.classPath)
 }
 
 // writeFilesOfFixes copies one part of the files that known fixes have for this framework.

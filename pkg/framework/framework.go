@@ -1,7 +1,7 @@
 // Package framework runs the ahead-of-time step of a Java framework and packs its output as one jar
 // that has the same bytes every time.
 //
-// A framework implements [Framework]; [Process] does the rest. See packages spring and dubbo.
+// A framework implements [Framework]; [Process] does the rest. See the packages below this one.
 package framework
 
 import (
@@ -32,6 +32,8 @@ type Framework interface {
 // Request is everything that an AOT step may depend on.
 type Request struct {
 	ClassPath *classpath.Path
+	// ProcessorPath, if set, has libraries that a step needs and the image does not.
+	ProcessorPath *classpath.Path
 	// JavaHome is the JDK that runs the step. Its Java version should be that of the image.
 	JavaHome string
 	// GraalVM is the version that will compile the output, such as "25.0.2".
@@ -81,6 +83,10 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err != nil {
 		return nil, err
 	}
+	if workspace.javac, err = workspace.startJavac(ctx); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, workspace.javac.stop()) }()
 	if err := workspace.extendProcessor(ctx); err != nil {
 		return nil, err
 	}
@@ -90,7 +96,7 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err := workspace.writeFilesOfFixes("output", workspace.Sources, workspace.Resources); err != nil {
 		return nil, err
 	}
-	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes); err != nil {
+	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes, workspace.classPath); err != nil {
 		return nil, err
 	}
 	return workspace.collect()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/fixes"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -26,8 +28,9 @@ import (
 const stagingLimit = 8
 
 // quickStart suits a JVM that lives for seconds: neither C2 nor a concurrent collector pays off.
+// Nor does the full collection that the first 21 MB of classes would set off.
 // Bytecode verification stays on, since it decides which optional classes load.
-var quickStart = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"}
+var quickStart = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:MetaspaceSize=256m"}
 
 // Workspace is the scratch directory of one step. Its methods are safe for concurrent use.
 type Workspace struct {
@@ -44,6 +47,7 @@ type Workspace struct {
 	root      string
 	classPath []string
 	fixes     []fixes.Match
+	javac     *javac
 	logLock   sync.Mutex
 }
 
@@ -58,7 +62,7 @@ func newWorkspace(ctx context.Context, request Request, run *aotv1.FrameworkRun,
 	}
 	w := &Workspace{Request: request, Record: run, name: run.GetFramework(), root: root, fixes: inForce}
 	w.Sources, w.Resources, w.Classes, w.Temp = w.path("sources"), w.path("resources"), w.path("classes"), w.path("tmp")
-	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("args")} {
+	for _, dir := range []string{w.Sources, w.Resources, w.Classes, w.Temp, w.path("home"), w.path("work"), w.path("lib"), w.path("processor-lib"), w.path("args")} {
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			return nil, err
 		}
@@ -110,6 +114,17 @@ func (w *Workspace) staged(entryName string) string {
 	return filepath.Join(w.path("lib"), strings.ReplaceAll(entryName, string(filepath.ListSeparator), "_"))
 }
 
+// Stage returns where programs find an entry of the request's ClassPath or ProcessorPath. It copies
+// one of the latter, so call it once for each.
+func (w *Workspace) Stage(ctx context.Context, entry *classpath.Entry) (string, error) {
+	staged := w.staged(entry.Name)
+	if slices.Contains(w.Request.ClassPath.Entries(), entry) {
+		return staged, nil
+	}
+	staged = filepath.Join(w.path("processor-lib"), filepath.Base(staged))
+	return staged, entry.Stage(ctx, staged)
+}
+
 // TestRoots returns the request's Tests as they are on a program's class path.
 func (w *Workspace) TestRoots() []string {
 	var roots []string
@@ -128,6 +143,10 @@ type Program struct {
 	Args  []string
 	// Properties are system properties. They override the request's, which override known fixes'.
 	Properties map[string]string
+	// ClassPath, if set, takes the place of the request's. Its paths come from [Workspace.Stage].
+	ClassPath []string
+	// Options are more options for the JVM.
+	Options []string
 }
 
 // Run runs a program in an empty directory, with a fixed environment, locale and time zone, a private
@@ -143,65 +162,56 @@ func (w *Workspace) Run(ctx context.Context, program Program) error {
 	if err := writeFiles(program.Files, sources, classes); err != nil {
 		return err
 	}
-	if err := w.compile(ctx, sources, classes); err != nil {
+	classPath := program.ClassPath
+	if classPath == nil {
+		classPath = w.classPath
+	}
+	if err := w.compile(ctx, sources, classes, classPath); err != nil {
 		return err
 	}
-	args := append([]string{"-cp", joinPaths(append(slices.Clone(w.classPath), classes)), program.Main}, program.Args...)
+	args := slices.Concat(program.Options, []string{"-cp", joinPaths(append(slices.Clone(classPath), classes)), program.Main}, program.Args)
 	log, err := w.runJava(ctx, properties, args)
 	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))
-}
-
-// compile compiles a directory of sources, which may refer to what classes already holds.
-func (w *Workspace) compile(ctx context.Context, sources, classes string) error {
-	names, err := listFiles(sources)
-	if len(names) == 0 || err != nil {
-		return err
-	}
-	args := []string{
-		"--module", "jdk.compiler/com.sun.tools.javac.Main",
-		"-proc:none", "-parameters", "-nowarn", "-encoding", "UTF-8", "-Xmaxerrs", "3",
-		// With no source path, javac would also compile the sources that it finds in jars.
-		"-sourcepath", sources,
-		"-cp", joinPaths(append([]string{classes}, w.classPath...)),
-		"-d", classes,
-	}
-	for _, name := range names {
-		args = append(args, filepath.Join(sources, name))
-	}
-	log, err := w.runJava(ctx, nil, args)
-	return w.explain(err, "generated-code", "the generated code does not compile", lastLines(log))
 }
 
 func joinPaths(paths []string) string { return strings.Join(paths, string(filepath.ListSeparator)) }
 
 // runJava returns the end of what the JVM printed.
 func (w *Workspace) runJava(ctx context.Context, properties map[string]string, args []string) (string, error) {
-	java, err := findJava(w.Request.JavaHome)
+	command, err := w.javaCommand(properties, args)
 	if err != nil {
-		return "", err
-	}
-	argFile, err := os.CreateTemp(w.path("args"), "")
-	if err != nil {
-		return "", err
-	}
-	if err := errors.Join(argFile.Close(), hermetic.WriteArgFile(argFile.Name(), append(w.jvmOptions(properties), args...))); err != nil {
 		return "", err
 	}
 	var log tail
-	err = hermetic.Command{
-		Path:    java,
-		Args:    []string{"@" + argFile.Name()},
-		Env:     []string{hermetic.UTF8Locale, "TZ=UTC", "HOME=" + w.path("home"), "TMPDIR=" + w.Temp},
-		Dir:     w.path("work"),
-		Output:  &log,
-		Timeout: w.timeout(),
-	}.Run(ctx)
+	command.Output, command.Timeout = &log, w.timeout()
+	err = command.Run(ctx)
+	w.log(string(log))
+	return string(log), err
+}
+
+func (w *Workspace) javaCommand(properties map[string]string, args []string) (hermetic.Command, error) {
+	java, err := findJava(w.Request.JavaHome)
+	if err != nil {
+		return hermetic.Command{}, err
+	}
+	argFile, err := os.CreateTemp(w.path("args"), "")
+	if err != nil {
+		return hermetic.Command{}, err
+	}
+	return hermetic.Command{
+		Path: java,
+		Args: []string{"@" + argFile.Name()},
+		Env:  []string{hermetic.UTF8Locale, "TZ=UTC", "HOME=" + w.path("home"), "TMPDIR=" + w.Temp},
+		Dir:  w.path("work"),
+	}, errors.Join(argFile.Close(), hermetic.WriteArgFile(argFile.Name(), append(w.jvmOptions(properties), args...)))
+}
+
+func (w *Workspace) log(printed string) {
 	if w.Request.Log != nil {
 		w.logLock.Lock()
 		defer w.logLock.Unlock()
-		_, _ = w.Request.Log.Write(log) // A lost log must not fail the step.
+		_, _ = io.WriteString(w.Request.Log, printed) // A lost log must not fail the step.
 	}
-	return string(log), err
 }
 
 func (w *Workspace) jvmOptions(given map[string]string) []string {

@@ -15,7 +15,7 @@ import (
 func TestProcessFlagsReachTheJVM(t *testing.T) {
 	const spring = "org.springframework.boot.SpringApplication"
 	home := jartest.Dir(t, jartest.Files{"bin/java": `#!/bin/sh
-case $(/bin/cat "${1#@}") in *javac.Main*) exit ;; esac
+case $(/bin/cat "${1#@}") in *Javac.java*) exit ;; esac
 /bin/cat "${1#@}"
 exec /bin/sleep 60
 `})
