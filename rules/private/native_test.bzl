@@ -20,8 +20,8 @@ def native_test(name, srcs = None, deps = [], runtime_deps = [], test_libraries 
       deps: What srcs need to compile, and native_hints.
       runtime_deps: What the tests need only to run, such as JUnit's engine and launcher.
       test_libraries: Libraries whose own tests run too.
-      **kwargs: `resources`, `resource_strip_prefix`, `javacopts` and `plugins` as for a java_library, the
-        attributes of any test, and those of native_image.
+      **kwargs: `resources`, `resource_strip_prefix`, `javacopts` and `plugins` as for a java_library, and the
+        attributes of all tests.
     """
     for attribute in ["binary", "main_class", "platforms", "shared_library"]:
         if attribute in kwargs:

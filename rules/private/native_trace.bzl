@@ -15,7 +15,7 @@ visibility("//rules/...")
 _FILE_NAME = "reachability-metadata.json"
 
 _ATTRS = {
-    "agent_output": attr.label_list(allow_files = True),
+    "agent_output": attr.label_list(doc = "Files or directories from GraalVM's tracing agent, to merge into the hints.", allow_files = True),
     "inputs": attr.label(providers = [CompileInputsInfo]),
 }
 
@@ -49,7 +49,7 @@ def _cached_impl(ctx):
 
 native_trace_action = rule(
     implementation = _cached_impl,
-    attrs = workload_attrs("exec") | _ATTRS | {"args": attr.string_list()},
+    attrs = workload_attrs("exec") | _ATTRS | {"args": attr.string_list(doc = "Arguments for the application, with the `$(location)` of `data`.")},
     fragments = ["platform"],
     provides = [JavaInfo, NativeHintsInfo],
     toolchains = JDK_TOOLCHAINS,
@@ -87,7 +87,7 @@ def native_trace(name, file = None, **kwargs):
       name: The target's name.
       file: A checked-in file of this package to keep the hints in. `NAME.update` writes it, and
         `NAME_test` fails if it is stale. Without it, the hints are the output of a cached action.
-      **kwargs: The attributes in docs/verify.md.
+      **kwargs: The attributes of all rules, and with `file` a test's `size`, `timeout` and `flaky`.
     """
     common = _take(kwargs, _COMMON)
     manual = {"tags": {tag: None for tag in (common.get("tags") or []) + ["manual"]}.keys()}

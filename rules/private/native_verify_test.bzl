@@ -15,7 +15,7 @@ def _native_verify_test_impl(ctx):
 
 native_verify_test = rule(
     implementation = _native_verify_test_impl,
-    doc = "Runs an image's program on a JVM, and fails on each access that its executable would refuse.",
+    doc = "Runs an image's program on a JVM, and fails on each access that its executable would refuse. The test's `args` go to the application.",
     attrs = workload_attrs("target") | {
         "image": attr.label(doc = "The native_image, which is not compiled.", mandatory = True, providers = [[NativeImageInfo], [NativeImageSetInfo]]),
         "suppress": attr.string_list(doc = "Misses to leave out besides the image's, as `ID` or `ID:SUBJECT`."),

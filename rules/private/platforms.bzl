@@ -82,7 +82,7 @@ def native_image(name, platforms = None, **kwargs):
       name: The target's name. `NAME.jvm` runs the same program on a JVM.
       platforms: Platforms to build for, in place of the current one. Each gets a target
         `NAME_PLATFORM` with its image in a folder of that name, and `NAME` stands for them all.
-      **kwargs: The attributes in docs/rules.md.
+      **kwargs: The attributes of all executable rules, such as `args` for `bazel run`.
     """
     declare_jvm(native_image_jvm, name, name + ".inputs" if platforms else name, kwargs | ({"graalvm": None} if platforms else {}))
     if not platforms:

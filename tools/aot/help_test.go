@@ -1,17 +1,12 @@
 package main
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestEverySubcommandHasExamplesAndARowInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/command.md")
-	if err != nil {
-		t.Fatal(err)
-	}
+func TestEverySubcommandHasExamples(t *testing.T) {
 	option := regexp.MustCompile(` --([a-z][a-z0-9-]*)`)
 	for _, cmd := range subcommands() {
 		if cmd.Hidden {
@@ -28,9 +23,6 @@ func TestEverySubcommandHasExamplesAndARowInTheManual(t *testing.T) {
 					t.Errorf("%q: there is no --%s", example, flag[1])
 				}
 			}
-		}
-		if !regexp.MustCompile("(?m)^\\|[^|]*`" + cmd.Name() + "`").Match(manual) {
-			t.Errorf("docs/command.md has no row for %s", cmd.Name())
 		}
 	}
 }

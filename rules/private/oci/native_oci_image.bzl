@@ -18,8 +18,7 @@ def native_oci_image(name, image, repository = "", remote_tags = [], tags = [], 
       repository: The image's name, such as `registry.example.com/shop/server`.
       remote_tags: The image's tags.
       tags: Bazel's tags.
-      **kwargs: `args`, `base`, `env`, `labels`, `ports`, `system_libraries`, `user`, and the
-        attributes of all rules.
+      **kwargs: The attributes of all rules.
     """
     destination = {"remote_tags": remote_tags, "repository": repository}
     oci_layout(name = name, image = image, tags = tags, **(kwargs | destination))

@@ -46,7 +46,7 @@ _download = tag_class(
             values = DISTRIBUTIONS,
         ),
         "mirrors": attr.string_list(
-            doc = "URLs to try in place of the official one. `{file}` stands for the archive's name, `{path}` for all of the official URL after its host.",
+            doc = "URLs to try, in order, in place of the official one. `{file}` stands for the archive's name, `{path}` for all of the official URL after its host.",
         ),
         "platforms": attr.string_list(
             doc = "The platforms to use it on, such as `linux_arm64`. All if empty.",
