@@ -115,7 +115,7 @@ func (a *analysis) grant(granted access.Access) {
 // registeringOption matches the builder's options that register what the manifest does not show.
 var registeringOption = regexp.MustCompile(`^-H:(Preserve|\w+ConfigurationFiles|ConfigurationFileDirectories)=`)
 
-// readOptions finds what else than hints can register things.
+// readOptions finds the features and options that register what the registry cannot know.
 func (a *analysis) readOptions(m *aotv1.Manifest, arguments []string) {
 	words := slices.Clone(arguments)
 	for _, more := range m.GetOptions().GetArguments() {
@@ -136,14 +136,6 @@ func (a *analysis) readOptions(m *aotv1.Manifest, arguments []string) {
 			return i < usersWords || c != nil && c.own
 		}) {
 			a.doubt = doubtFeature
-		}
-		if regex, ok := strings.CutPrefix(word, "-H:IncludeResources="); ok {
-			a.grants = append(a.grants, &aotv1.Hint{Kind: &aotv1.Hint_Pattern{Pattern: &aotv1.Pattern{Regex: regex}}})
-		}
-		if names, ok := strings.CutPrefix(word, "-H:IncludeResourceBundles="); ok {
-			for name := range strings.SplitSeq(names, ",") {
-				a.grant(access.Access{Kind: access.Bundle, Name: name})
-			}
 		}
 	}
 }

@@ -11,8 +11,6 @@ import (
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
-const servicesDirectory = "META-INF/services/"
-
 // newReach starts from everything that the outside can call.
 func newReach(p *program, m *aotv1.Manifest, registry *access.Registry) *reach {
 	r := &reach{program: p, registry: registry, selectors: map[selectorKey]*selector{}, targets: map[site]*selector{}, providers: map[string][]*class{}}
@@ -66,12 +64,9 @@ func (r *reach) startFromServices() {
 		if !entry.Own {
 			continue
 		}
-		for file := range entry.Files(servicesDirectory) {
-			service := strings.TrimPrefix(file, servicesDirectory)
-			content, _ := entry.Read(file) // The builder reports a file that cannot be read.
-			for line := range strings.Lines(string(content)) {
-				name, _, _ := strings.Cut(line, "#")
-				if c := r.followed(strings.TrimSpace(name)); c != nil {
+		for service := range entry.Services() {
+			for _, name := range entry.Providers(service) {
+				if c := r.followed(name); c != nil {
 					r.providers[service] = append(r.providers[service], c)
 				}
 			}

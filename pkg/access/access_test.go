@@ -215,3 +215,13 @@ func TestTheNearestInitializationOptionHolds(t *testing.T) {
 		}
 	}
 }
+
+func TestOptionsIncludeResourcesAsHintsDo(t *testing.T) {
+	path := classPath(t)
+	for option, wanted := range map[string]access.Access{`-H:IncludeResources=l/.*\.txt`: text, "-H:IncludeResourceBundles=other,l.m": bundle} {
+		inJar := &aotv1.Manifest{PropertiesFiles: []*aotv1.PropertiesFile{{Args: []string{option}}}}
+		if access.New(nil, path).Allows(wanted) || !access.New(nil, path, option).Allows(wanted) || !access.New(inJar, path).Allows(wanted) {
+			t.Errorf("%s does not decide whether the program %s", option, wanted)
+		}
+	}
+}

@@ -3,14 +3,11 @@ package access
 import (
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 )
-
-const servicesDirectory = "META-INF/services/"
 
 var platformPackage = regexp.MustCompile(`^(java|javax|jdk|sun|com\.sun|org\.(w3c\.dom|xml\.sax|ietf\.jgss|graalvm)|com\.oracle\.(svm|graal))\.`)
 
@@ -48,11 +45,7 @@ func (c *classes) load(name string) *classfile.Class {
 // exists is true for every class of the platform, which cannot be seen.
 func (c *classes) exists(name string) bool {
 	_, found := c.path.FindClass(name)
-	return found || InPlatform(name) || isPrimitive(name)
-}
-
-func isPrimitive(name string) bool {
-	return slices.Contains([]string{"boolean", "byte", "char", "short", "int", "long", "float", "double"}, name)
+	return found || InPlatform(name) || classfile.IsPrimitive(name)
 }
 
 func (c *classes) isAnnotation(name string) bool {
@@ -116,23 +109,14 @@ func (c *classes) nearby(name string, in func(survey) map[string]bool) bool {
 func (c *classes) findProviders() map[string]bool {
 	providers := map[string]bool{}
 	for _, entry := range c.path.Entries() {
-		for file := range entry.Files(servicesDirectory) {
-			if !c.exists(strings.TrimPrefix(file, servicesDirectory)) {
+		for service := range entry.Services() {
+			if !c.exists(service) {
 				continue
 			}
-			for _, name := range providersIn(entry, file) {
+			for _, name := range entry.Providers(service) {
 				providers[name] = true
 			}
 		}
 	}
 	return providers
-}
-
-func providersIn(entry *classpath.Entry, file string) (names []string) {
-	content, _ := entry.Read(file)
-	for line := range strings.Lines(string(content)) {
-		name, _, _ := strings.Cut(line, "#")
-		names = append(names, strings.TrimSpace(name))
-	}
-	return names
 }

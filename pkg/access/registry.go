@@ -105,6 +105,7 @@ func (r *Registry) indexOptions(extra []string) {
 	}
 	for _, word := range append(words, extra...) {
 		r.parts.add(word)
+		r.indexResourceOption(word)
 		all = append(all, metadata.Initializations(word)...)
 		r.features = append(r.features, metadata.Features(word)...)
 	}

@@ -27,7 +27,7 @@ func (r *Registry) findReplaced() map[string]bool {
 	}
 	for _, entry := range r.classes.path.Entries() {
 		for _, service := range r.parts.excludedServices {
-			for _, provider := range providersIn(entry, servicesDirectory+service) {
+			for _, provider := range entry.Providers(service) {
 				replaced[provider] = true
 			}
 		}

@@ -5,9 +5,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
+
+// indexResourceOption takes an option that includes resources for the hints that it stands for.
+func (r *Registry) indexResourceOption(word string) {
+	switch option, value, _ := strings.Cut(word, "="); option {
+	case "-H:IncludeResources":
+		r.index(&aotv1.Hint{Kind: &aotv1.Hint_Pattern{Pattern: &aotv1.Pattern{Regex: value}}})
+	case "-H:IncludeResourceBundles":
+		for name := range strings.SplitSeq(value, ",") {
+			r.index(Access{Kind: Bundle, Name: name}.Hint())
+		}
+	}
+}
 
 func (r *Registry) resourceMatchers() []func(string) bool {
 	matchers := make([]func(string) bool, len(r.resources))
@@ -38,7 +51,7 @@ func (j *judge) opens(name string) bool {
 	if _, found := j.classes.path.Find(name); !found {
 		return true
 	}
-	if service, isService := strings.CutPrefix(name, servicesDirectory); isService && j.classes.exists(service) {
+	if service, isService := strings.CutPrefix(name, classpath.ServicesDirectory); isService && j.classes.exists(service) {
 		return true
 	}
 	var matching []*aotv1.Hint
