@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rules-aot/rules_aot/internal/claim"
 	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -67,14 +68,12 @@ func Run(ctx context.Context, request Request) (result *Result, err error) {
 	if s.jdk, err = recorder.OpenJDK(s.JavaHome); err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "aot-verify-")
+	scratch, err := claim.NewScratch(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if s.scratch, err = filepath.Abs(scratch); err != nil {
-		return nil, err
-	}
+	defer func() { err = errors.Join(err, scratch.Remove()) }()
+	s.scratch = scratch.Dir
 	if strings.ContainsAny(s.scratch, `="%`+string(filepath.ListSeparator)) {
 		return nil, &diag.Error{
 			ID: "bad-temp-dir", Message: "a JVM cannot load an agent from " + s.scratch,
@@ -114,7 +113,7 @@ func (s *session) validate() error {
 		}
 	case w.Tests == nil && !hasMain:
 		return &diag.Error{
-			ID: "missing-main-class", Subject: main, Message: "the main class " + main + " is not on the class path",
+			ID: "main-class-missing", Subject: main, Message: "the main class " + main + " is not on the class path",
 			Fix: "correct --main-class", BazelFix: "correct main_class",
 		}
 	}
