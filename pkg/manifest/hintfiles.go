@@ -72,6 +72,9 @@ func listHintFiles(hintFile HintFile, name string) ([]userFile, error) {
 	if err != nil {
 		return nil, unreadable(hintFile.Path, err)
 	}
+	if filepath.Base(filepath.Dir(hintFile.Path)) == metadata.ClassDataDirectory {
+		return nil, nil // The file that lists the class reads it. Under Bazel it must be named to be there.
+	}
 	if !info.IsDir() || hintFile.Kind != "" {
 		kind, _ := metadata.KindOf(hintFile.Path)
 		return []userFile{{hintFile.Path, cmp.Or(hintFile.Kind, kind), origin{kind: aotv1.Origin_KIND_HINT_FILE, source: name}}}, nil
