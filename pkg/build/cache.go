@@ -25,9 +25,6 @@ type Cache struct {
 	MaxSize int64
 }
 
-// Size returns the bytes in use.
-func (c Cache) Size() int64 { return c.store().Size() }
-
 func (c Cache) store() cache.Store {
 	return cache.Store{Dir: filepath.Join(c.Dir, "results"), MaxSize: cmp.Or(c.MaxSize, DefaultCacheSize)}
 }

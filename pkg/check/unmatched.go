@@ -2,12 +2,12 @@ package check
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/rules-aot/rules_aot/internal/nearest"
 	"github.com/rules-aot/rules_aot/pkg/access"
+	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -88,8 +88,7 @@ func (f *missFinder) usersPlaces(origins []uint32) (places []*manifest.Place) {
 // exists gives the JDK the benefit of the doubt, since its classes are not at hand.
 func (p *program) exists(class string) bool {
 	class = access.Element(metadata.TypeName(class))
-	primitives := []string{"boolean", "byte", "char", "double", "float", "int", "long", "short", "void"}
-	return p.has(class) || slices.Contains(primitives, class) || access.InPlatform(class)
+	return p.has(class) || classfile.IsPrimitive(class) || class == "void" || access.InPlatform(class)
 }
 
 // isFatJar reports whether the user's jar has libraries unpacked in it, and so their hints.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/executable"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -164,7 +165,7 @@ func (d *divider) addObjects(f Figures) {
 		element := strings.TrimRight(typ, "[]")
 		switch owner, pkg, name := d.place(element); {
 		case typ == byteArrays:
-		case isPrimitive(element):
+		case classfile.IsPrimitive(element):
 			d.add(Sizes{Heap: size}, sharedHeap, "(other primitive arrays)", typ)
 		case owner.Kind == Runtime:
 			d.add(Sizes{Heap: size}, sharedHeap, pkg, name+typ[len(element):])
@@ -179,10 +180,6 @@ func (d *divider) addObjects(f Figures) {
 		left -= size
 	}
 	d.add(Sizes{Heap: max(0, left)}, sharedHeap, "(other byte arrays)")
-}
-
-func isPrimitive(typ string) bool {
-	return slices.Contains([]string{"boolean", "byte", "char", "short", "int", "long", "float", "double"}, typ)
 }
 
 // place returns the jar, the package and the simple name of a class. A lambda counts as the class
