@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -53,6 +55,8 @@ type Path struct {
 	release int
 	// holders maps a directory to the entries with a file in it. It is built on first use.
 	holders func() map[string][]*Entry
+	// directories are the keys of holders, sorted.
+	directories func() []string
 }
 
 // Open lists sources in parallel and keeps their order. A path counts where it first occurs.
@@ -65,7 +69,11 @@ func Open(ctx context.Context, sources []Source) (*Path, error) {
 	}
 	makeNamesUnique(entries)
 	holders := sync.OnceValue(func() map[string][]*Entry { return indexDirectories(entries) })
-	return &Path{entries: entries, release: DefaultRelease, holders: holders}, nil
+	directories := sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(holders())) })
+	for i, e := range entries {
+		e.rank = i
+	}
+	return &Path{entries: entries, release: DefaultRelease, holders: holders, directories: directories}, nil
 }
 
 // Entries returns the entries in class path order. The caller must not change the slice.

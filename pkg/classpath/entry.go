@@ -43,6 +43,8 @@ type Entry struct {
 	manifest    map[string]string
 	// releases are the Java releases with classes of their own in a multi-release jar, newest first.
 	releases []int
+	// rank is the entry's place on its class path.
+	rank int
 }
 
 // file is a file of an entry. In a directory on disk only its name is set.
@@ -199,7 +201,36 @@ func (e *Entry) Position(name string) diag.Position {
 // which wraps [fs.ErrNotExist] if there is no such file.
 func (e *Entry) Read(name string) ([]byte, error) { return e.readAtMost(name, MaxFileSize) }
 
-func (e *Entry) readAtMost(name string, limit int64) (content []byte, err error) {
+// ReadEach is [Entry.Read] for many files, and opens a jar only once. It ends at the first error.
+func (e *Entry) ReadEach(names iter.Seq[string], use func(name string, content []byte) error) error {
+	each := func(jar *io.SectionReader) error {
+		for name := range names {
+			content, err := e.readFrom(jar, name, MaxFileSize)
+			if err == nil {
+				err = use(name, content)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if e.jar == nil {
+		return each(nil)
+	}
+	var fault error
+	if err := e.jar.read(func(jar *io.SectionReader) error { fault = each(jar); return nil }); err != nil {
+		return unreadable(e.Position(""), err)
+	}
+	return fault
+}
+
+func (e *Entry) readAtMost(name string, limit int64) ([]byte, error) {
+	return e.readFrom(nil, name, limit)
+}
+
+// readFrom takes the entry's jar if that is open already.
+func (e *Entry) readFrom(jar *io.SectionReader, name string, limit int64) (content []byte, err error) {
 	switch i, found := e.search(name); {
 	case !found:
 		err = fs.ErrNotExist
@@ -209,6 +240,8 @@ func (e *Entry) readAtMost(name string, limit int64) (content []byte, err error)
 		content, err = readDiskFile(filepath.Join(e.Path, name), limit)
 	case e.files[i].size > limit:
 		err = sizeError(limit)
+	case jar != nil:
+		content, err = e.files[i].unpack(jar, e.inflaters)
 	default:
 		err = e.jar.read(func(r *io.SectionReader) (err error) {
 			content, err = e.files[i].unpack(r, e.inflaters)

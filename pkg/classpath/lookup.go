@@ -31,6 +31,31 @@ func (p *Path) Find(name string) (*Entry, bool) {
 	return nil, false
 }
 
+// Under returns, in order, the entries with a file whose name starts with prefix. In a multi-release
+// jar, the [Entry.Unversioned] name counts too. It looks only at entries with that directory.
+func (p *Path) Under(prefix string) []*Entry {
+	if prefix == "" {
+		return slices.DeleteFunc(slices.Clone(p.entries), func(e *Entry) bool { return len(e.files) == 0 })
+	}
+	var found []*Entry
+	for _, e := range p.holders()[directoryOf(prefix)] {
+		if e.HasPrefix(prefix) || slices.ContainsFunc(e.releases, func(release int) bool { return e.HasPrefix(releaseDir(release) + prefix) }) {
+			found = append(found, e)
+		}
+	}
+	directories := p.directories()
+	for i, _ := slices.BinarySearch(directories, prefix); i < len(directories) && strings.HasPrefix(directories[i], prefix); i++ {
+		found = append(found, p.holders()[directories[i]]...)
+	}
+	slices.SortFunc(found, func(a, b *Entry) int { return a.rank - b.rank })
+	return slices.Compact(found)
+}
+
+// UnderPackage is [Path.Under] for the start of binary names, such as "a.b.".
+func (p *Path) UnderPackage(prefix string) []*Entry {
+	return p.Under(strings.ReplaceAll(prefix, ".", "/"))
+}
+
 // FindClass returns the class file that Java would load for a binary name.
 func (p *Path) FindClass(name string) (Class, bool) {
 	if strings.Contains(name, "/") {

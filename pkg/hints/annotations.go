@@ -36,7 +36,7 @@ func (r *resolver) selectMarked(ctx context.Context, d *Declaration) (map[string
 	if len(all) == 0 {
 		return nil, nil
 	}
-	s := newScan(r.cp, d.ScanPackages)
+	s := newScan(r.index, d.ScanPackages)
 	s.search(ctx, all)
 	selected := map[string][]string{}
 	for _, attribute := range slices.Sorted(maps.Keys(byAttribute)) {
@@ -151,7 +151,7 @@ func (m *marking) add(name string, withNested bool) {
 
 // addPackage takes a package's name with the dot that follows it.
 func (m *marking) addPackage(prefix string) {
-	for _, entry := range m.cp.Entries() {
+	for _, entry := range m.cp.UnderPackage(prefix) {
 		for _, name := range entry.Classes(prefix) {
 			if !strings.Contains(name[len(prefix):], ".") {
 				m.selected[name] = true

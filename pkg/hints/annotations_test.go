@@ -126,7 +126,7 @@ func TestWhereAnnotationsAreSought(t *testing.T) {
 }
 
 func TestAnnotationFaults(t *testing.T) {
-	cp := open(t, jartest.Jar(t, "app.jar", jartest.Files{"b/Broken.class": "La/Damaged;"}.With(
+	cp := open(t, jartest.Jar(t, "app.jar", jartest.Files{"b/Broken.class": "RuntimeVisibleAnnotations\x01\x00\x0bLa/Damaged;"}.With(
 		annotationType("a.Keep"), annotationType("a.Source", sourceOnly), annotationType("a.Unused"), class{Name: "a.Class"},
 		annotationType("a.Base"), annotationType("a.Composed", sourceOnly, with("a.Base", nil)[0]),
 		class{Name: "b.A", Annotations: with("a.Keep", values{"classNames": "b.Typo"})})))

@@ -25,7 +25,13 @@ type Resolved struct {
 // since the builder would skip it in silence, unless the class in d.Condition is not there either.
 // The error joins every such fault, and the result then holds the rest of the declaration.
 func (d *Declaration) Resolve(ctx context.Context, cp *classpath.Path) (*Resolved, error) {
-	r := &resolver{cp: cp, label: d.Label}
+	return NewIndex(cp).Resolve(ctx, d)
+}
+
+// Resolve is [Declaration.Resolve] for the index's class path.
+func (x *Index) Resolve(ctx context.Context, d *Declaration) (*Resolved, error) {
+	cp := x.path
+	r := &resolver{cp: cp, index: x, label: d.Label}
 	if d.Condition != "" {
 		r.optional = r.isName("condition", d.Condition) && !r.exists(d.Condition)
 	}
@@ -70,6 +76,7 @@ func (d *Declaration) Resolve(ctx context.Context, cp *classpath.Path) (*Resolve
 
 type resolver struct {
 	cp    *classpath.Path
+	index *Index
 	label string
 	// optional says that the declaration is for a library that is not on this class path.
 	optional bool

@@ -1,9 +1,10 @@
 package hints
 
 import (
-	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"strings"
@@ -38,32 +39,34 @@ type scan struct {
 	scope *scope
 	// uses has a key for each annotation that has been searched for.
 	uses map[string][]use
-	// subclasses is filled from the parts in surveyed.
+	// subclasses is filled from the parts in surveyed, which are those of the directories in asked.
 	subclasses map[string]map[string]bool
 	surveyed   map[part]bool
+	asked      map[string]bool
 }
 
-func newScan(cp *classpath.Path, packages []string) *scan {
+func newScan(index *Index, packages []string) *scan {
 	return &scan{
-		loader: newLoader(cp), scope: newScope(cp, packages),
-		uses: map[string][]use{}, subclasses: map[string]map[string]bool{}, surveyed: map[part]bool{},
+		loader: newLoader(index.path), scope: newScope(index, packages),
+		uses: map[string][]use{}, subclasses: map[string]map[string]bool{}, surveyed: map[part]bool{}, asked: map[string]bool{},
 	}
 }
 
 // search finds the uses of the annotations, then those of the annotations that bear them, and so on.
 func (s *scan) search(ctx context.Context, annotations []string) {
 	for len(annotations) > 0 && s.err == nil {
-		var descriptors [][]byte
 		wanted := map[string]bool{}
 		for _, name := range annotations {
 			wanted[name], s.uses[name] = true, nil
-			descriptors = append(descriptors, []byte("L"+strings.ReplaceAll(name, ".", "/")+";"))
 		}
-		mentions := func(content []byte) bool {
-			return slices.ContainsFunc(descriptors, func(descriptor []byte) bool { return bytes.Contains(content, descriptor) })
+		mentioning := func(p part) (iter.Seq[string], error) {
+			files, err := s.scope.index.mentioning(ctx, p, annotations)
+			return slices.Values(files), err
 		}
 		var found []use
-		s.visit(ctx, s.scope.dependents(annotations...), mentions, func(class *classfile.Class) { found = append(found, usesIn(class, wanted)...) })
+		s.visit(ctx, s.scope.parts(s.scope.directories(annotations...)), mentioning, func(class *classfile.Class) {
+			found = append(found, usesIn(class, wanted)...)
+		})
 		slices.SortStableFunc(found, func(a, b use) int { return strings.Compare(a.bearer, b.bearer) })
 		annotations = nil
 		for _, u := range found {
@@ -92,18 +95,29 @@ func usesIn(class *classfile.Class, wanted map[string]bool) (uses []use) {
 	return uses
 }
 
-// withSubclasses returns a class and those that inherit its annotations.
-func (s *scan) withSubclasses(ctx context.Context, name string) []string {
-	parts := slices.DeleteFunc(s.scope.dependents(name), func(p part) bool { return s.surveyed[p] })
+// survey notes the superclass of each class that may extend the named one.
+func (s *scan) survey(ctx context.Context, name string) {
+	directories := s.scope.directories(name)
+	key := fmt.Sprintf("%q", directories)
+	if s.asked[key] {
+		return
+	}
+	s.asked[key] = true
+	parts := slices.DeleteFunc(s.scope.parts(directories), func(p part) bool { return s.surveyed[p] })
 	for _, p := range parts {
 		s.surveyed[p] = true
 	}
-	s.visit(ctx, parts, func([]byte) bool { return true }, func(class *classfile.Class) {
+	s.visit(ctx, parts, func(p part) (iter.Seq[string], error) { return p.classFiles, nil }, func(class *classfile.Class) {
 		if s.subclasses[class.Super] == nil {
 			s.subclasses[class.Super] = map[string]bool{}
 		}
 		s.subclasses[class.Super][class.Name] = true
 	})
+}
+
+// withSubclasses returns a class and those that inherit its annotations.
+func (s *scan) withSubclasses(ctx context.Context, name string) []string {
+	s.survey(ctx, name)
 	names := []string{name}
 	for i := 0; i < len(names); i++ {
 		for subclass := range s.subclasses[names[i]] {
@@ -115,9 +129,8 @@ func (s *scan) withSubclasses(ctx context.Context, name string) []string {
 	return names
 }
 
-// visit reads the classes of parts in parallel, and passes on, one at a time, those whose bytes
-// are worth parsing.
-func (s *scan) visit(ctx context.Context, parts []part, worthParsing func([]byte) bool, each func(*classfile.Class)) {
+// visit parses the chosen files of parts in parallel, and passes the classes on one at a time.
+func (s *scan) visit(ctx context.Context, parts []part, choose func(part) (iter.Seq[string], error), each func(*classfile.Class)) {
 	var (
 		group errgroup.Group
 		lock  sync.Mutex
@@ -126,33 +139,28 @@ func (s *scan) visit(ctx context.Context, parts []part, worthParsing func([]byte
 	faults := make([]error, len(parts))
 	for i, p := range parts {
 		group.Go(func() error {
-			for file := range p.files {
-				if faults[i] != nil || ctx.Err() != nil {
-					break
-				}
-				var class *classfile.Class
-				if class, faults[i] = s.read(p.entry, file, worthParsing); class != nil {
-					lock.Lock()
-					each(class)
-					lock.Unlock()
-				}
+			var files iter.Seq[string]
+			if files, faults[i] = choose(p); faults[i] != nil {
+				return ctx.Err()
 			}
+			faults[i] = p.entry.ReadEach(files, func(file string, content []byte) error {
+				class, err := s.parse(p.entry, file, content)
+				if class != nil {
+					lock.Lock()
+					defer lock.Unlock()
+					each(class)
+				}
+				return cmp.Or(err, ctx.Err())
+			})
 			return ctx.Err()
 		})
 	}
 	s.err = cmp.Or(s.err, group.Wait(), cmp.Or(faults...))
 }
 
-// read returns nil for a file that is no class, or is not the one that Java loads.
-func (s *scan) read(entry *classpath.Entry, file string, worthParsing func([]byte) bool) (*classfile.Class, error) {
-	stem, isClass := strings.CutSuffix(entry.Unversioned(file), ".class")
-	if !isClass {
-		return nil, nil
-	}
-	content, err := entry.Read(file)
-	if err != nil || !worthParsing(content) {
-		return nil, err
-	}
+// parse returns nil for a file that is not the class that Java loads.
+func (s *scan) parse(entry *classpath.Entry, file string, content []byte) (*classfile.Class, error) {
+	stem := strings.TrimSuffix(entry.Unversioned(file), ".class")
 	here := classpath.Class{Name: strings.ReplaceAll(stem, "/", "."), Entry: entry, File: file}
 	// Several libraries may each have a package-info for a package that they share.
 	if loaded, _ := s.path.FindClass(here.Name); loaded != here && !strings.HasSuffix(stem, packageInfo) {

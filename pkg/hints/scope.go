@@ -11,9 +11,9 @@ import (
 // scope says where annotations are sought. To unpack every class of a large class path takes many
 // seconds, so of published jars only some directories are read.
 type scope struct {
-	path *classpath.Path
-	// named are the directories that the declaration asks for, and own those of the user's organization.
-	named, own []string
+	index *Index
+	// named are the directories that the declaration asks for.
+	named []string
 }
 
 // part is a directory of an entry, with those below it.
@@ -22,9 +22,10 @@ type part struct {
 	directory string
 }
 
-func (p part) files(yield func(string) bool) {
+// classFiles yields those of every Java release.
+func (p part) classFiles(yield func(string) bool) {
 	for file := range p.entry.Files(p.directory) {
-		if !yield(file) {
+		if strings.HasSuffix(file, ".class") && !yield(file) {
 			return
 		}
 	}
@@ -32,17 +33,22 @@ func (p part) files(yield func(string) bool) {
 		return
 	}
 	for file := range p.entry.Files("META-INF/versions/") {
-		if strings.HasPrefix(p.entry.Unversioned(file), p.directory) && !yield(file) {
+		if strings.HasSuffix(file, ".class") && strings.HasPrefix(p.entry.Unversioned(file), p.directory) && !yield(file) {
 			return
 		}
 	}
 }
 
-func newScope(cp *classpath.Path, packages []string) *scope {
-	s := &scope{path: cp}
+func newScope(index *Index, packages []string) *scope {
+	s := &scope{index: index}
 	for _, pkg := range packages {
 		s.named = append(s.named, strings.ReplaceAll(pkg, ".", "/")+"/")
 	}
+	return s
+}
+
+// ownOrganizations returns the directories that the user's organization may have in published jars.
+func ownOrganizations(cp *classpath.Path) []string {
 	own := map[string]bool{}
 	for _, entry := range cp.Entries() {
 		if entry.Own {
@@ -54,8 +60,7 @@ func newScope(cp *classpath.Path, packages []string) *scope {
 	if delete(own, ""); len(own) == 0 {
 		own[""] = true // Nothing tells which jars are the user's.
 	}
-	s.own = slices.Sorted(maps.Keys(own))
-	return s
+	return slices.Sorted(maps.Keys(own))
 }
 
 // organization returns the directory of the first two names in a class's package, such as "com/shop/".
@@ -69,29 +74,34 @@ func organization(class string) string {
 
 func isPublished(entry *classpath.Entry) bool { return !entry.Own && !entry.Coordinates.IsZero() }
 
-// dependents returns where to look for what refers to one of the classes. A published jar cannot
-// refer to the user's own code.
-func (s *scope) dependents(classes ...string) (parts []part) {
+// directories returns where in published jars to look for what refers to one of the classes. Such a
+// jar cannot refer to the user's own code.
+func (s *scope) directories(classes ...string) (outermost []string) {
 	directories := slices.Clone(s.named)
 	for _, name := range classes {
-		if file, found := s.path.FindClass(name); !found || !file.Entry.Own {
-			directories = append(append(directories, s.own...), organization(name))
+		if file, found := s.index.path.FindClass(name); !found || !file.Entry.Own {
+			directories = append(append(directories, s.index.own()...), organization(name))
 		}
 	}
 	slices.Sort(directories)
-	var outermost []string
 	for _, directory := range directories {
 		if len(outermost) == 0 || !strings.HasPrefix(directory, outermost[len(outermost)-1]) {
 			outermost = append(outermost, directory)
 		}
 	}
-	for _, entry := range s.path.Entries() {
+	return outermost
+}
+
+// parts returns the unpublished entries whole, and those directories of the others.
+func (s *scope) parts(directories []string) (parts []part) {
+	for _, entry := range s.index.path.Entries() {
 		if !isPublished(entry) {
 			parts = append(parts, part{entry, ""})
-			continue
 		}
-		for _, directory := range outermost {
-			if entry.HasPrefix(directory) {
+	}
+	for _, directory := range directories {
+		for _, entry := range s.index.path.Under(directory) {
+			if isPublished(entry) {
 				parts = append(parts, part{entry, directory})
 			}
 		}

@@ -42,7 +42,7 @@ func (r *resolver) selectPackage(attribute, selector, pkg string, withSubpackage
 		return nil
 	}
 	onlyInSubpackages := false
-	for _, entry := range r.cp.Entries() {
+	for _, entry := range r.cp.UnderPackage(pkg + ".") {
 		for _, name := range entry.Classes(pkg + ".") {
 			if withSubpackages || !strings.Contains(name[len(pkg)+1:], ".") {
 				names = append(names, name)
@@ -64,14 +64,11 @@ func (r *resolver) selectPackage(attribute, selector, pkg string, withSubpackage
 }
 
 func (r *resolver) selectJar(attribute, jar string) (names []string) {
-	found := false
-	for _, entry := range r.cp.Entries() {
-		// The libraries of a Spring Boot jar share its path.
-		if filepath.Clean(entry.Location) == filepath.Clean(jar) {
-			names, found = append(names, entry.Classes("")...), true
-		}
+	entries := r.index.locations()[filepath.Clean(jar)]
+	for _, entry := range entries {
+		names = append(names, entry.Classes("")...)
 	}
-	if !found {
+	if entries == nil {
 		r.unmatched(attribute, jar, "is not on the class path", "")
 	}
 	return names
@@ -98,7 +95,7 @@ func (r *resolver) requireClass(attribute, name string) {
 
 // respelling returns the fix for a package, or for a name that is near that of a class.
 func (r *resolver) respelling(name string) string {
-	for _, entry := range r.cp.Entries() {
+	for _, entry := range r.cp.UnderPackage(name + ".") {
 		if entry.Classes(name+".") != nil {
 			return "write " + name + ".** to select the package"
 		}
@@ -120,7 +117,7 @@ func typeNamed(name string) classfile.Type {
 	for strings.HasSuffix(t.Name, "[]") {
 		t.Name, t.Dimensions = strings.TrimSuffix(t.Name, "[]"), t.Dimensions+1
 	}
-	if slices.Contains([]string{"boolean", "byte", "char", "double", "float", "int", "long", "short"}, t.Name) {
+	if classfile.IsPrimitive(t.Name) {
 		t.Kind = classfile.PrimitiveKind
 	}
 	return t
