@@ -119,7 +119,7 @@ func (c *converter) splitOffNewerParts(hint *aotv1.Hint) bool {
 	}
 	if jniAccessible && hint.GetReflection() != nil {
 		c.note(hint, Widened, "jniAccessible becomes a JNI entry, which covers nested classes too")
-		c.derive(hint, accessHint(normalizeAccess(a, nil), true), unified)
+		c.derive(hint, accessHint(copyAccess(a), true), unified)
 	}
 	return true
 }

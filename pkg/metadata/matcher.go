@@ -2,7 +2,9 @@ package metadata
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
@@ -16,6 +18,49 @@ func ResourceMatcher(hint *aotv1.Hint) func(path string) bool {
 	compiled, err := regexp.Compile("^(?:" + regex + ")$")
 	usable := err == nil && (hint.GetGlob() != nil || hint.GetPattern() != nil)
 	return func(path string) bool { return usable && compiled.MatchString(strings.TrimPrefix(path, "/")) }
+}
+
+// ResourceIndex returns a function that gives, in order, those of hints that match a path. It tries
+// only the hints that start as the path does, and is safe for concurrent use.
+func ResourceIndex(hints []*aotv1.Hint) func(path string) []*aotv1.Hint {
+	byStart, matchers := map[string][]int{}, make([]func() func(string) bool, len(hints))
+	for i, hint := range hints {
+		start := literalStart(hint)
+		byStart[start] = append(byStart[start], i)
+		matchers[i] = sync.OnceValue(func() func(string) bool { return ResourceMatcher(hint) })
+	}
+	return func(path string) (matching []*aotv1.Hint) {
+		var candidates []int
+		relative := strings.TrimPrefix(path, "/")
+		for end := range len(relative) + 1 {
+			candidates = append(candidates, byStart[relative[:end]]...)
+		}
+		slices.Sort(candidates)
+		for _, i := range candidates {
+			if matchers[i]()(path) {
+				matching = append(matching, hints[i])
+			}
+		}
+		return matching
+	}
+}
+
+// literalStart returns text with which every path that hint matches starts.
+func literalStart(hint *aotv1.Hint) string {
+	if hint.GetPattern() == nil {
+		start := strings.TrimLeft(hint.GetGlob().GetGlob(), "/")
+		for _, special := range []string{"*", `\`, "//"} {
+			start, _, _ = strings.Cut(start, special)
+		}
+		return strings.TrimSuffix(start, "/")
+	}
+	_, regex := splitModule(hint.GetPattern().GetRegex())
+	compiled, err := regexp.Compile(regex)
+	if err != nil {
+		return ""
+	}
+	start, _ := compiled.LiteralPrefix()
+	return start
 }
 
 // ClassPathSelector returns the expression that a resource's whole path must match for hint to

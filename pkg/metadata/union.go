@@ -2,10 +2,11 @@ package metadata
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"google.golang.org/protobuf/proto"
 
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
@@ -15,79 +16,96 @@ import (
 // conditions are never joined. The result does not depend on the order of hints or on repeats.
 // It leaves hints unchanged, but shares parts with them.
 func Union(hints ...*aotv1.Hint) []*aotv1.Hint {
-	groups := make(map[string][]*aotv1.Hint, len(hints))
+	copies := make([]*aotv1.Hint, len(hints))
+	for i, hint := range hints {
+		copies[i] = copyHint(hint)
+	}
+	return Unite(copies)
+}
+
+// Unite is [Union] in half the memory: it builds its result out of hints, which the caller must not
+// use again. No two of them may share a body or a member, and those from [Parse] do not.
+func Unite(hints []*aotv1.Hint) []*aotv1.Hint {
+	type keyed struct {
+		key  string
+		hint *aotv1.Hint
+	}
+	sorted := make([]keyed, len(hints))
 	var id identity
-	for _, hint := range hints {
-		hint = normalize(hint)
+	for i, hint := range hints {
+		normalize(hint)
 		id = id[:0]
 		id.hint(hint)
-		groups[string(id)] = append(groups[string(id)], hint)
+		sorted[i] = keyed{string(id), hint}
 	}
-	united := make([]*aotv1.Hint, 0, len(groups))
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		united = append(united, join(groups[key]))
+	var group []*aotv1.Hint
+	sorted = joinMembers(sorted, func(a, b keyed) int { return strings.Compare(a.key, b.key) }, func(same []keyed) {
+		group = group[:0]
+		for _, one := range same {
+			group = append(group, one.hint)
+		}
+		join(group)
+	})
+	united := make([]*aotv1.Hint, len(sorted))
+	for i, first := range sorted {
+		united[i] = first.hint
 	}
 	return united
 }
 
-// normalize returns a copy of hint, down to its members, that join may change.
-func normalize(hint *aotv1.Hint) *aotv1.Hint {
-	normal := &aotv1.Hint{Kind: hint.GetKind()}
+// copyHint copies all that Unite changes.
+func copyHint(hint *aotv1.Hint) *aotv1.Hint {
+	copied := &aotv1.Hint{Kind: hint.GetKind()}
 	if a := Access(hint); a != nil {
-		normal = accessHint(normalizeAccess(a, hint.GetOrigins()), hint.GetJni() != nil)
+		copied = accessHint(copyAccess(a), hint.GetJni() != nil)
 	} else if s := hint.GetSerialization(); s != nil {
-		normal = serializationHint(&aotv1.Serialization{
-			Type:                         normalizeType(s.GetType()),
-			CustomTargetConstructorClass: s.GetCustomTargetConstructorClass(),
-			LambdaCapturing:              s.GetLambdaCapturing(),
-			Deny:                         s.GetDeny(),
-		})
+		copied = serializationHint(proto.CloneOf(s))
 	}
-	normal.Dialect = dialectOf(hint)
-	normal.Origins = hint.GetOrigins()
-	normal.Extras, normal.ConditionExtras = hint.GetExtras(), hint.GetConditionExtras()
-	if hint.GetCondition() != "java.lang.Object" {
-		normal.Condition = TypeName(hint.GetCondition())
-	}
-	return normal
+	copied.Dialect, copied.Condition, copied.Origins = hint.GetDialect(), hint.GetCondition(), hint.GetOrigins()
+	copied.Extras, copied.ConditionExtras = hint.GetExtras(), hint.GetConditionExtras()
+	return copied
 }
 
-func normalizeAccess(a *access, origins []uint32) *access {
-	normal := &access{
-		Type:           normalizeType(a.GetType()),
-		Methods:        normalizeMethods(a.GetMethods(), origins),
-		QueriedMethods: normalizeMethods(a.GetQueriedMethods(), origins),
-	}
-	for _, field := range a.GetFields() {
-		normal.Fields = append(normal.Fields, &aotv1.Field{
-			Name:              field.GetName(),
-			AllowWrite:        field.AllowWrite,
-			AllowUnsafeAccess: field.AllowUnsafeAccess,
-			Extras:            field.GetExtras(),
-			Origins:           ownOr(field.GetOrigins(), origins),
-		})
-	}
+func copyAccess(a *access) *access {
+	copied := &access{Type: a.GetType(), Methods: cloneEach(a.GetMethods()), QueriedMethods: cloneEach(a.GetQueriedMethods()), Fields: cloneEach(a.GetFields())}
 	for _, flag := range accessFlags {
-		*flag.of(normal) = *flag.of(a)
+		*flag.of(copied) = *flag.of(a)
 	}
-	return normal
+	return copied
 }
 
-func normalizeMethods(methods []*aotv1.Method, origins []uint32) []*aotv1.Method {
-	var normal []*aotv1.Method
-	for _, method := range methods {
-		parameters := method.GetParameterTypes()
-		if slices.ContainsFunc(parameters.GetNames(), func(name string) bool { return strings.HasPrefix(name, "[") }) {
-			parameters = mapNames(parameters, TypeName)
-		}
-		normal = append(normal, &aotv1.Method{
-			Name:           method.GetName(),
-			ParameterTypes: parameters,
-			Extras:         method.GetExtras(),
-			Origins:        ownOr(method.GetOrigins(), origins),
-		})
+func cloneEach[M proto.Message](members []M) (clones []M) {
+	for _, member := range members {
+		clones = append(clones, proto.CloneOf(member))
 	}
-	return normal
+	return clones
+}
+
+// normalize gives hint one spelling, and its members their origins.
+func normalize(hint *aotv1.Hint) {
+	hint.Dialect, hint.Condition = dialectOf(hint), TypeName(hint.GetCondition())
+	if hint.Condition == "java.lang.Object" {
+		hint.Condition = ""
+	}
+	if s := hint.GetSerialization(); s != nil {
+		s.Type = normalizeType(s.GetType())
+	}
+	a := Access(hint)
+	if a == nil {
+		return
+	}
+	a.Type = normalizeType(a.GetType())
+	for _, methods := range [][]*aotv1.Method{a.Methods, a.QueriedMethods} {
+		for _, method := range methods {
+			if slices.ContainsFunc(method.GetParameterTypes().GetNames(), func(name string) bool { return strings.HasPrefix(name, "[") }) {
+				method.ParameterTypes = mapNames(method.GetParameterTypes(), TypeName)
+			}
+			method.Origins = ownOr(method.GetOrigins(), hint.GetOrigins())
+		}
+	}
+	for _, field := range a.Fields {
+		field.Origins = ownOr(field.GetOrigins(), hint.GetOrigins())
+	}
 }
 
 func mapNames(list *aotv1.TypeList, rename func(string) string) *aotv1.TypeList {
@@ -112,13 +130,14 @@ func ownOr(own, inherited []uint32) []uint32 {
 	return inherited
 }
 
-func join(group []*aotv1.Hint) *aotv1.Hint {
+// join makes the first of group stand for all.
+func join(group []*aotv1.Hint) {
 	joined := group[0]
 	origins := joinOrigins(group)
 	joined.Origins = origins
 	a := Access(joined)
 	if a == nil {
-		return joined
+		return
 	}
 	for _, hint := range group[1:] {
 		other := Access(hint)
@@ -139,7 +158,6 @@ func join(group []*aotv1.Hint) *aotv1.Hint {
 			same[0].AllowUnsafeAccess = joinFlags(same[0].AllowUnsafeAccess, other.AllowUnsafeAccess)
 		}
 	})
-	return joined
 }
 
 // joinFlags ranks true over absent over false: some builder options make absent mean true.
@@ -151,6 +169,9 @@ func joinFlags(a, b *bool) *bool {
 }
 
 func joinOrigins[T interface{ GetOrigins() []uint32 }](items []T) []uint32 {
+	if first := items[0].GetOrigins(); len(items) == 1 && len(first) == 1 {
+		return slices.Clip(first)
+	}
 	var origins []uint32
 	for _, item := range items {
 		origins = append(origins, item.GetOrigins()...)
