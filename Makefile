@@ -4,19 +4,23 @@ SHELL := devenv/run
 .NOTPARALLEL:
 
 GO_MODULES := . devenv bench
-MORE_TESTS := test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated
+MORE_TESTS := test-native-services test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
 e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo test test-all lint generate test-go test-jvm test-rules test-examples $(MORE_TESTS)
+.PHONY: demo bench test test-all lint generate release test-go test-jvm test-rules test-examples test-services $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
 
-test: lint test-go test-jvm test-rules test-examples
+# Against native-maven-plugin: about an hour on two cores, with nothing else running.
+bench:
+	go -C bench run ./maven
+
+test: lint test-go test-jvm test-rules test-examples test-services
 
 test-all: test $(MORE_TESTS)
 
@@ -42,6 +46,13 @@ test-rules:
 
 test-examples:
 	$(call e2e,^TestExample)
+
+# The other examples, on a JVM and against their hints.
+test-services:
+	$(call e2e,^TestServicesOnJVM)
+
+test-native-services:
+	$(call e2e,^TestServicesNatively)
 
 # Further native compiles: options, side libraries and the builder's failures.
 test-images:
@@ -74,6 +85,16 @@ test-generated:
 	buf generate && git diff --exit-code proto
 	$(call in_bazel,.,run //:gazelle -- -mode=diff)
 
+# Each way to install, as docs/getting-started.md shows it. Three small native compiles.
+test-install:
+	$(call e2e,^TestInstall)
+
 generate:
 	buf generate
 	$(call in_bazel,.,run //:gazelle)
+
+# It needs none of devenv's tools. See docs/releasing.md.
+release: SHELL := sh
+release: .SHELLFLAGS := -c
+release:
+	tools/release.sh dist $(VERSION)

@@ -90,6 +90,9 @@ func (j *job) compileInto(ctx context.Context, stage, scratch string) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range result.Warnings {
+		j.report(Event{Step: "compile", State: Warned, Warning: warning})
+	}
 	return writeResult(stage, result)
 }
 

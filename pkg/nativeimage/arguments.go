@@ -22,7 +22,7 @@ func Arguments(r Request) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.arguments(major, r.listsSizes()), nil
+	return r.arguments(major, r.firstAttempt()), nil
 }
 
 // accept returns the GraalVM's major version, or why the request cannot be built.
@@ -45,10 +45,20 @@ func (r Request) accept() (int, error) {
 	return major, nil
 }
 
-func (r Request) arguments(major int, listSizes bool) []string {
+// An attempt says which of the arguments that a build can do without are passed.
+type attempt struct{ sizes, shortcuts bool }
+
+func (r Request) firstAttempt() attempt {
+	return attempt{sizes: r.listsSizes(), shortcuts: r.takesShortcuts()}
+}
+
+func (r Request) arguments(major int, with attempt) []string {
 	experimental := r.experimentalArguments()
-	if listSizes {
+	if with.sizes {
 		experimental = append(experimental, sizeArguments...)
+	}
+	if with.shortcuts {
+		experimental = append(experimental, shortcutArguments...)
 	}
 	// A jar's own options take effect at -cp and the last value wins, so ours follow it.
 	return slices.Concat(
@@ -59,6 +69,7 @@ func (r Request) arguments(major int, listSizes bool) []string {
 		r.toolchainArguments(),
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
+		collectorArguments,
 		r.GraalVM.jitArguments(),
 		scratchArguments(experimental...),
 		r.Options.ExtraArgs,
@@ -69,10 +80,15 @@ func (r Request) arguments(major int, listSizes bool) []string {
 func (r Request) classPathArguments() []string {
 	var args, paths []string
 	for index, entry := range r.Manifest.GetClassPath() {
+		if entry.GetRemoved() {
+			continue
+		}
 		paths = append(paths, entryPath(index, entry.GetName()))
 		files := slices.Clone(entry.GetMergedFiles())
 		for _, hidden := range entry.GetHiddenFiles() {
-			files = append(files, hidden.GetPath())
+			if !isRemoved(hidden) {
+				files = append(files, hidden.GetPath())
+			}
 		}
 		for i, file := range files {
 			files[i] = regexp.QuoteMeta(file)

@@ -49,6 +49,10 @@ func ExampleArguments() {
 	// -J-Xmx5266m
 	// -J-Xmn2194m
 	// -J-XX:+UseTransparentHugePages
+	// -J-XX:+AlwaysTenure
+	// -J-XX:InitialSurvivorRatio=100
+	// -J-XX:MetaspaceSize=512m
+	// -J-XX:SweeperThreshold=100
 	// --color=never
 	// -J-Djava.io.tmpdir=.aot/tmp
 	// -H:+UnlockExperimentalVMOptions
@@ -60,6 +64,11 @@ func ExampleArguments() {
 	// -H:+DashboardJson
 	// -H:-DashboardBgv
 	// -H:DashboardDump=.aot/out/sizes
+	// -H:+UseExperimentalReachabilityAnalysis
+	// -H:-EscapeAnalysisBeforeAnalysis
+	// -H:+ReduceCodeSize
+	// -H:-AOTTrivialInline
+	// -H:-MatchExpressions
 	// -H:-UnlockExperimentalVMOptions
 }
 
@@ -83,7 +92,7 @@ func TestOptionsBecomeArguments(t *testing.T) {
 		"-Da=b":                                    func(r *request) { r.Options.SystemProperties = []string{"a=b"} },
 		"-H:-UnlockExperimentalVMOptions --own":    func(r *request) { r.Options.ExtraArgs = []string{"--own"} },
 		"-J-Xms12288m -J-Xmx12288m -J-Xmn8192m":    func(r *request) { r.Options.MemoryMB = 14 << 10 },
-		"-J-Xms3510m -J-Xmx3510m -J-Xmn877m":       func(r *request) { r.Options.MemoryMB = 4 << 10 },
+		"-J-Xms3396m -J-Xmx3396m -J-Xmn849m":       func(r *request) { r.Options.MemoryMB = 4 << 10 },
 		"--install-exit-handlers":                  func(r *request) { r.GraalVM.Version = "21.0.2" },
 		"-H:-CheckToolchain":                       func(r *request) { r.C.SkipCheck = true },
 		"-H:CLibraryPath=.aot/zlib":                func(r *request) { r.C.Zlib = "/z/libzlib.a" },
@@ -92,7 +101,7 @@ func TestOptionsBecomeArguments(t *testing.T) {
 		"-o .aot/out/liba --shared":                func(r *request) { r.Options.SharedLibrary, r.Outputs.Image = true, "liba.so" },
 		".aot/cp/0/app.jar;.aot/cp/1/lib.jar":      func(r *request) { r.GraalVM.OS = "windows" },
 		"-o .aot/out/tool -H:Class=a.Main":         func(r *request) { r.GraalVM.OS, r.Outputs.Image = "windows", "tool.exe" },
-		"-J-Xmn2194m --color=never":                func(r *request) { r.GraalVM.OS = "macos" },
+		"-J-Xmn2194m -J-XX:+AlwaysTenure":                func(r *request) { r.GraalVM.OS = "macos" },
 		"-cp .aot/cp/0/a_b_.jar:.aot/cp/1/lib.jar": func(r *request) { r.Manifest.ClassPath[0].Name = "a:b*.jar" },
 	} {
 		r := plainRequest()

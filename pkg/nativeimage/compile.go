@@ -14,6 +14,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
 	"github.com/rules-aot/rules_aot/internal/hermetic"
+	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
@@ -25,6 +26,8 @@ const intermittentCrash = "should not reach here: unexpected encoding: true true
 type Result struct {
 	// Notes say what this GraalVM's metadata formats could not express exactly.
 	Notes []metadata.Note
+	// Warnings say how the next build can be quicker.
+	Warnings []*diag.Error
 }
 
 // Compile runs native-image and delivers its outputs. If the builder fails, the error is a
@@ -48,9 +51,12 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 		if result.Notes, err = r.stageInputs(ctx, scratch, major); err != nil {
 			return err
 		}
-		output, err := r.build(ctx, scratch, major)
+		output, last, err := r.build(ctx, scratch, major)
 		if err != nil {
 			return err
+		}
+		if r.takesShortcuts() && !last.shortcuts {
+			result.Warnings = append(result.Warnings, shortcutsFailed())
 		}
 		out := filepath.Join(scratch, outputDir)
 		if r.Outputs.Report != "" || r.MaxSize > 0 {
@@ -67,22 +73,26 @@ func Compile(ctx context.Context, r Request) (*Result, error) {
 	return &result, nil
 }
 
-// build runs the builder, writes the log and explains a failure. It returns the last run's output.
-func (r Request) build(ctx context.Context, scratch string, major int) (string, error) {
+// build runs the builder, writes the log and explains a failure. It returns the last run and its output.
+func (r Request) build(ctx context.Context, scratch string, major int) (output string, with attempt, err error) {
 	var log strings.Builder
-	var output, crashReport string
-	var err error
-	for listSizes, crashed := r.listsSizes(), false; ; {
-		args := r.arguments(major, listSizes)
+	with = r.firstAttempt()
+	for crashed := false; ; {
+		args := r.arguments(major, with)
 		output, err = r.runBuilder(ctx, scratch, args)
-		crashReport = readCrashReport(scratch)
+		crashReport := readCrashReport(scratch)
 		fmt.Fprintf(&log, "native-image \\\n  %s\n\n%s%s", strings.Join(args, " \\\n  "), output, crashReport)
-		if err != nil && !crashed && strings.Contains(output, intermittentCrash) {
+		if err == nil || ctx.Err() != nil {
+			break
+		} else if !crashed && strings.Contains(output, intermittentCrash) {
 			crashed = true
 			log.WriteString("\nThis crash is intermittent. Another attempt:\n\n")
-		} else if err != nil && listSizes && sizesFailed.MatchString(output+crashReport) {
-			listSizes = false
+		} else if with.sizes && sizesFailed.MatchString(output+crashReport) {
+			with.sizes = false
 			log.WriteString("\nThe builder failed to list sizes for the report. Another attempt without them:\n\n")
+		} else if with.shortcuts && reachedAnalysis(output) {
+			with.shortcuts = false
+			log.WriteString("\nThe quick build's shortcuts may be the cause. Another attempt without them:\n\n")
 		} else {
 			break
 		}
@@ -93,7 +103,7 @@ func (r Request) build(ctx context.Context, scratch string, major int) (string, 
 	if r.Outputs.Log != "" {
 		err = errors.Join(err, atomicfile.WriteBytes(r.Outputs.Log, []byte(log.String())))
 	}
-	return output, err
+	return output, with, err
 }
 
 // readCrashReport saves what would go with the scratch directory.

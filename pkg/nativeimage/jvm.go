@@ -13,18 +13,27 @@ const (
 	minMemoryMB = 1 << 10
 	// The analysis of a typical service keeps this much alive.
 	liveDataMB = 3 << 10
+	// The JVM's own needs for such a service.
+	beyondHeapMB = 700
 )
 
 // heapArguments size the builder's heap from its budget alone. A heap that starts at its full size
 // with a large young generation is collected a few dozen times in place of nearly a thousand.
 func heapArguments(memoryMB int, os string) []string {
-	heap := memoryMB * 6 / 7 // The rest is the JVM's own.
+	heap := min(memoryMB*6/7, max(memoryMB-beyondHeapMB, memoryMB*3/4))
 	young := min(max(heap-liveDataMB, heap/4), heap*2/3)
 	args := []string{fmt.Sprintf("-J-Xms%dm", heap), fmt.Sprintf("-J-Xmx%dm", heap), fmt.Sprintf("-J-Xmn%dm", young)}
 	if os == "linux" {
 		args = append(args, "-J-XX:+UseTransparentHugePages")
 	}
 	return args
+}
+
+// collectorArguments halve the time in the builder's collector. What outlives one collection of so
+// large a young generation stays to the end, so it moves at once. Loading classes and compiling
+// the builder's own code would each set off full collections.
+var collectorArguments = []string{
+	"-J-XX:+AlwaysTenure", "-J-XX:InitialSurvivorRatio=100", "-J-XX:MetaspaceSize=512m", "-J-XX:SweeperThreshold=100",
 }
 
 // jitArguments make HotSpot's C2 compile fewer of the builder's methods, and smaller ones. By

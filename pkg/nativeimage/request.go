@@ -73,7 +73,8 @@ type CToolchain struct {
 // Options are the choices that shape the image. The zero value gives a quick build.
 type Options struct {
 	SharedLibrary bool
-	// Optimization is what follows -O: "b" (the default), "s", "0", "1", "2" or "3".
+	// Optimization is what follows -O: "b", "s", "0", "1", "2" or "3". The default is "b" with
+	// shortcuts that make the build quicker still, and the executable slower.
 	Optimization string
 	Debug        bool
 	// Link is [Dynamic] (the default), [MostlyStatic] or [Static].

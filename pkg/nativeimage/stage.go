@@ -14,6 +14,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 // inScratch calls work in a new directory that holds the toolchains, and removes it.
@@ -60,7 +61,7 @@ func (r Request) stageInputs(ctx context.Context, scratch string, major int) ([]
 			if err := os.MkdirAll(filepath.Dir(staged), 0o755); err != nil {
 				return err
 			}
-			return entry.Stage(ctx, staged)
+			return entry.Stage(ctx, staged, removedFiles(r.Manifest.GetClassPath()[index])...)
 		})
 	}
 	for index, profile := range r.Options.Profiles {
@@ -71,6 +72,20 @@ func (r Request) stageInputs(ctx context.Context, scratch string, major int) ([]
 	}
 	err := group.Wait()
 	return notes, err
+}
+
+// removedFiles are left out of the builder's copy of an entry.
+func removedFiles(entry *aotv1.ClassPathEntry) (files []string) {
+	for _, hidden := range entry.GetHiddenFiles() {
+		if isRemoved(hidden) {
+			files = append(files, hidden.GetPath())
+		}
+	}
+	return files
+}
+
+func isRemoved(hidden *aotv1.HiddenFile) bool {
+	return hidden.GetReason() == aotv1.HiddenFile_REASON_FRAMEWORK
 }
 
 // environment is all that the builder sees. Its locale becomes the image's file name encoding.

@@ -1,0 +1,51 @@
+package nativeimage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/diag"
+)
+
+// shortcutArguments make a build quicker than -Ob alone does, and its executable slower.
+var shortcutArguments = []string{
+	// Finds all that the usual analysis finds and a tenth more, without following types through the code.
+	"-H:+UseExperimentalReachabilityAnalysis",
+	// The usual analysis crashes without this phase, so the two stand or fall together.
+	"-H:-EscapeAnalysisBeforeAnalysis",
+	// As under -Os, allocations and write barriers are calls: there is less to compile.
+	"-H:+ReduceCodeSize",
+	// As under -O0.
+	"-H:-AOTTrivialInline",
+	"-H:-MatchExpressions",
+}
+
+var (
+	// These options are no API, so they go only to the release line on which they were tested.
+	testedWithShortcuts = regexp.MustCompile(`^25(\.0\b|$|\+)`)
+	// ownChoice finds an argument that sets the optimization level or speaks of the analysis.
+	ownChoice = regexp.MustCompile(`^(-O|--pgo|-H:[^=]*Analysis)`)
+)
+
+// takesShortcuts reports whether the request leaves the optimization to us.
+func (r Request) takesShortcuts() bool {
+	o := r.Options
+	return o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
+		!slices.ContainsFunc(o.ExtraArgs, ownChoice.MatchString) &&
+		r.GraalVM.Distribution != "oracle" && testedWithShortcuts.MatchString(r.GraalVM.Version)
+}
+
+// reachedAnalysis reports whether a failed builder got far enough for the shortcuts to be the cause.
+// Any later fault may lie in code that only the coarser analysis finds.
+func reachedAnalysis(output string) bool { return strings.Contains(output, "Performing analysis") }
+
+func shortcutsFailed() *diag.Error {
+	return &diag.Error{
+		ID:       "shortcuts-failed",
+		Severity: diag.Likely,
+		Message:  "the builder ran twice, since it failed with the shortcuts of a quick build; the image is sound",
+		Fix:      "pass --optimization b to save the first run",
+		BazelFix: `to save the first run, select() optimization_mode = "b" for all modes but -c opt`,
+	}
+}
