@@ -23,6 +23,7 @@ const imageCode = "org.graalvm.nativeimage.imagecode=agent"
 func Options(m *aotv1.Manifest) []string {
 	options := []string{"-D" + imageCode}
 	for _, run := range m.GetFrameworkRuns() {
+		options = append(options, run.GetJvmOptions()...)
 		properties := run.GetJvmProperties()
 		if run.GetFramework() == "spring" && len(properties) == 0 { // A stored manifest may predate the field.
 			properties = []string{"spring.aot.enabled=true"}

@@ -42,6 +42,7 @@ func (m *merger) recordClassPath() error {
 		}
 	}
 	m.manifest.MainClass = cmp.Or(m.manifest.GetMainClass(), startClass)
+	m.applyRemovals()
 	return errors.Join(faults...)
 }
 
@@ -55,6 +56,8 @@ func (m *merger) recordFrameworkRun(entry *classpath.Entry) error {
 		return &diag.Error{ID: "malformed-json", Position: at, Message: err.Error(), Fix: "run the framework's AOT step again", Cause: err}
 	}
 	m.manifest.FrameworkRuns = append(m.manifest.FrameworkRuns, run)
+	from := origin{aotv1.Origin_KIND_FRAMEWORK, entry.Name, framework.RunFile}
+	m.contributions = append(m.contributions, &contribution{origin: from, at: at, arguments: run.GetBuilderArguments()})
 	m.manifest.MainClass = cmp.Or(m.manifest.GetMainClass(), run.GetMainClass())
 	if mainClass := m.manifest.GetMainClass(); run.GetMainClass() != "" && run.GetMainClass() != mainClass {
 		return &diag.Error{
@@ -223,9 +226,14 @@ func (m *merger) recordDuplicates(ctx context.Context) error {
 	}
 	groups := map[string]*aotv1.DuplicateClasses{}
 	for _, duplicate := range duplicates {
-		holders := []uint32{indexes[duplicate.Class.Entry]}
-		for _, entry := range duplicate.Shadowed {
-			holders = append(holders, indexes[entry])
+		var holders []uint32
+		for _, entry := range append([]*classpath.Entry{duplicate.Class.Entry}, duplicate.Shadowed...) {
+			if !m.isRemoved(entry, duplicate.Class.File) {
+				holders = append(holders, indexes[entry])
+			}
+		}
+		if len(holders) < 2 {
+			continue
 		}
 		key := fmt.Sprint(holders)
 		if groups[key] == nil {

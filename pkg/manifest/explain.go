@@ -190,6 +190,9 @@ func (x *explainer) explain() *Explanation {
 
 func hiddenFiles(m *aotv1.Manifest, wanted func(jar, cause string) bool) (files []Hidden) {
 	for _, entry := range m.GetClassPath() {
+		if entry.GetRemoved() && wanted(entry.GetName(), "") {
+			files = append(files, Hidden{entry.GetName(), "", enumWord(aotv1.HiddenFile_REASON_FRAMEWORK.String()), "the whole jar"})
+		}
 		for _, file := range entry.GetHiddenFiles() {
 			if wanted(entry.GetName(), file.GetDetail()) {
 				files = append(files, Hidden{entry.GetName(), file.GetPath(), enumWord(file.GetReason().String()), file.GetDetail()})

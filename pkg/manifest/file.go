@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	// FormatVersion is the format that [Merge] makes. [Load] reads it and every earlier one.
-	FormatVersion = 1
+	// FormatVersion is the newest format. [Load] reads it and every earlier one.
+	FormatVersion = 2
+	// plainFormat is what [Merge] makes unless an AOT step takes something out of the image.
+	plainFormat = 1
 	// MaxSize is the limit on a stored manifest.
 	MaxSize = 1 << 30
 )

@@ -24,6 +24,31 @@ func (m *merger) hide(entry *classpath.Entry, names []string, reason aotv1.Hidde
 	}
 }
 
+// applyRemovals takes out what the AOT steps have replaced or do not want.
+func (m *merger) applyRemovals() {
+	entries := map[string]*classpath.Entry{}
+	for entry, record := range m.records {
+		entries[record.GetName()] = entry
+	}
+	for _, run := range m.manifest.GetFrameworkRuns() {
+		for _, removal := range run.GetRemovals() {
+			entry, files := entries[removal.GetEntry()], removal.GetFiles()
+			if entry == nil {
+				continue
+			}
+			if len(files) == 0 {
+				m.records[entry].Removed, files = true, shipped(entry)
+			}
+			m.hide(entry, files, aotv1.HiddenFile_REASON_FRAMEWORK, run.GetFramework())
+			m.manifest.FormatVersion = FormatVersion
+		}
+	}
+}
+
+func (m *merger) isRemoved(entry *classpath.Entry, file string) bool {
+	return m.records[entry].GetRemoved() || m.hidden[entryFile{entry, file}].GetReason() == aotv1.HiddenFile_REASON_FRAMEWORK
+}
+
 // shipped returns the files that some GraalVM finds in an entry.
 func shipped(entry *classpath.Entry) []string {
 	return slices.DeleteFunc(slices.Collect(entry.Files(metadata.Root)), func(name string) bool {

@@ -74,7 +74,7 @@ func readFix(fix fixes.Fix) ([]*contribution, error) {
 
 // applyRepository hides what the repository overrides, and returns the tasks that read its files.
 func (m *merger) applyRepository(ctx context.Context) ([]task, error) {
-	if m.Repository == nil {
+	if m.Repository == nil || slices.ContainsFunc(m.manifest.GetFrameworkRuns(), (*aotv1.FrameworkRun).GetReplacesRepository) {
 		return nil, nil
 	}
 	options, err := m.repositoryOptions(ctx)

@@ -108,7 +108,7 @@ func Merge(ctx context.Context, request Request) (*Result, error) {
 	request.ClassPath = request.ClassPath.ForRelease(major)
 	m := &merger{
 		Request:  request,
-		manifest: &aotv1.Manifest{FormatVersion: FormatVersion, MainClass: request.MainClass, GraalvmVersion: request.GraalVM},
+		manifest: &aotv1.Manifest{FormatVersion: plainFormat, MainClass: request.MainClass, GraalvmVersion: request.GraalVM},
 		records:  map[*classpath.Entry]*aotv1.ClassPathEntry{},
 		hidden:   map[entryFile]*aotv1.HiddenFile{},
 	}
@@ -171,6 +171,7 @@ func (m *merger) run(ctx context.Context, tasks []task) error {
 
 func (m *merger) declarationTasks(ctx context.Context) []task {
 	var tasks []task
+	index := hints.NewIndex(m.ClassPath)
 	for _, path := range m.Declarations {
 		tasks = append(tasks, func() ([]*contribution, error) {
 			content, err := readFile(path, metadata.MaxFileSize)
@@ -181,7 +182,7 @@ func (m *merger) declarationTasks(ctx context.Context) []task {
 			if err != nil {
 				return nil, err
 			}
-			resolved, err := declaration.Resolve(ctx, m.ClassPath)
+			resolved, err := index.Resolve(ctx, declaration)
 			if resolved == nil {
 				return nil, err
 			}
@@ -189,7 +190,7 @@ func (m *merger) declarationTasks(ctx context.Context) []task {
 			return []*contribution{{
 				origin:          origin{kind: aotv1.Origin_KIND_DECLARATION, source: resolved.Label},
 				at:              at,
-				hints:           resolved.Hints,
+				hints:           metadata.Union(resolved.Hints...), // A copy, since these may share parts.
 				initializations: resolved.Initializations,
 				features:        resolved.Features,
 			}}, cmp.Or(err, metadata.Validate(resolved.Hints, at))
@@ -216,7 +217,7 @@ func (m *merger) assemble() {
 			m.manifest.PropertiesFiles = append(m.manifest.PropertiesFiles, c.properties)
 		}
 	}
-	m.manifest.Hints = metadata.Union(all...)
+	m.manifest.Hints = metadata.Unite(all)
 	m.manifest.Options = builderOptions(m.contributions, indexes)
 	for file, hidden := range m.hidden {
 		record := m.records[file.entry]

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/framework"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
@@ -63,6 +64,9 @@ func NewProgram(m *aotv1.Manifest, path *classpath.Path, hintFiles []HintFile, e
 		place := &Place{Origin: origin, at: diag.Position{Source: source, Entry: name}}
 		switch origin.GetKind() {
 		case aotv1.Origin_KIND_CLASS_PATH, aotv1.Origin_KIND_FRAMEWORK:
+			if name == framework.RunFile {
+				break // Its arguments go on the command line, where the rules for a jar's do not hold.
+			}
 			if place.Jar = jars[source]; place.Jar != nil {
 				place.at, place.text = place.Jar.Position(name), lazyText(func() ([]byte, error) { return place.Jar.Read(name) })
 			}

@@ -45,6 +45,9 @@ func CycloneDX(m *aotv1.Manifest, name string) ([]byte, error) {
 	}
 	bom.Metadata.Component = component{Type: "application", Ref: "application", Name: name}
 	for _, entry := range m.GetClassPath() {
+		if entry.GetRemoved() {
+			continue
+		}
 		switch {
 		case entry.GetCoordinates() != "":
 			c, err := maven.ParseCoordinates(entry.GetCoordinates())

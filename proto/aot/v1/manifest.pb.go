@@ -156,6 +156,8 @@ const (
 	HiddenFile_REASON_FIX         HiddenFile_Reason = 2
 	// The metadata repository replaces what the jar ships.
 	HiddenFile_REASON_OVERRIDE HiddenFile_Reason = 3
+	// A framework's AOT step took the file out of the image. Since format 2.
+	HiddenFile_REASON_FRAMEWORK HiddenFile_Reason = 4
 )
 
 // Enum value maps for HiddenFile_Reason.
@@ -165,12 +167,14 @@ var (
 		1: "REASON_USER",
 		2: "REASON_FIX",
 		3: "REASON_OVERRIDE",
+		4: "REASON_FRAMEWORK",
 	}
 	HiddenFile_Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED": 0,
 		"REASON_USER":        1,
 		"REASON_FIX":         2,
 		"REASON_OVERRIDE":    3,
+		"REASON_FRAMEWORK":   4,
 	}
 )
 
@@ -470,7 +474,9 @@ type ClassPathEntry struct {
 	// The JSON files whose content is in `Manifest.hints`, sorted. The builder need not find them.
 	MergedFiles []string `protobuf:"bytes,5,rep,name=merged_files,json=mergedFiles,proto3" json:"merged_files,omitempty"`
 	// The files that the builder must not find, sorted. Nothing of them is in the manifest.
-	HiddenFiles   []*HiddenFile `protobuf:"bytes,6,rep,name=hidden_files,json=hiddenFiles,proto3" json:"hidden_files,omitempty"`
+	HiddenFiles []*HiddenFile `protobuf:"bytes,6,rep,name=hidden_files,json=hiddenFiles,proto3" json:"hidden_files,omitempty"`
+	// Whether a framework's AOT step took the whole entry out of the image. Since format 2.
+	Removed       bool `protobuf:"varint,7,opt,name=removed,proto3" json:"removed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -547,13 +553,20 @@ func (x *ClassPathEntry) GetHiddenFiles() []*HiddenFile {
 	return nil
 }
 
-// A metadata or properties file that is left out.
+func (x *ClassPathEntry) GetRemoved() bool {
+	if x != nil {
+		return x.Removed
+	}
+	return false
+}
+
+// A file that is left out. Unless a framework hid it, it is a metadata or properties file.
 type HiddenFile struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Slash-separated, without a leading slash.
 	Path   string            `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
 	Reason HiddenFile_Reason `protobuf:"varint,2,opt,name=reason,proto3,enum=aot.v1.HiddenFile_Reason" json:"reason,omitempty"`
-	// The user's exclusion, the fix's ID or the repository directory.
+	// The user's exclusion, the fix's ID, the repository directory or the framework.
 	Detail        string `protobuf:"bytes,3,opt,name=detail,proto3" json:"detail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2144,7 +2157,15 @@ type FrameworkRun struct {
 	// The system properties, as KEY=VALUE, that make a JVM use the step's output.
 	JvmProperties []string `protobuf:"bytes,6,rep,name=jvm_properties,json=jvmProperties,proto3" json:"jvm_properties,omitempty"`
 	// Sorted by bean.
-	FrozenBeans   []*FrozenBean `protobuf:"bytes,7,rep,name=frozen_beans,json=frozenBeans,proto3" json:"frozen_beans,omitempty"`
+	FrozenBeans []*FrozenBean `protobuf:"bytes,7,rep,name=frozen_beans,json=frozenBeans,proto3" json:"frozen_beans,omitempty"`
+	// Arguments for the native-image driver that would mean something else in a jar's properties file.
+	BuilderArguments []string `protobuf:"bytes,8,rep,name=builder_arguments,json=builderArguments,proto3" json:"builder_arguments,omitempty"`
+	// What the step takes out of the image, in class path order.
+	Removals []*Removal `protobuf:"bytes,9,rep,name=removals,proto3" json:"removals,omitempty"`
+	// Whether the step's hints cover the libraries, so that the metadata repository must add none.
+	ReplacesRepository bool `protobuf:"varint,10,opt,name=replaces_repository,json=replacesRepository,proto3" json:"replaces_repository,omitempty"`
+	// Options that a JVM needs to run the step's output, such as `--add-opens`.
+	JvmOptions    []string `protobuf:"bytes,11,rep,name=jvm_options,json=jvmOptions,proto3" json:"jvm_options,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2228,6 +2249,89 @@ func (x *FrameworkRun) GetFrozenBeans() []*FrozenBean {
 	return nil
 }
 
+func (x *FrameworkRun) GetBuilderArguments() []string {
+	if x != nil {
+		return x.BuilderArguments
+	}
+	return nil
+}
+
+func (x *FrameworkRun) GetRemovals() []*Removal {
+	if x != nil {
+		return x.Removals
+	}
+	return nil
+}
+
+func (x *FrameworkRun) GetReplacesRepository() bool {
+	if x != nil {
+		return x.ReplacesRepository
+	}
+	return false
+}
+
+func (x *FrameworkRun) GetJvmOptions() []string {
+	if x != nil {
+		return x.JvmOptions
+	}
+	return nil
+}
+
+// A class path entry, or files of one, that must not get into the image.
+type Removal struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A `ClassPathEntry.name`.
+	Entry string `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
+	// Sorted. Empty for the whole entry.
+	Files         []string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Removal) Reset() {
+	*x = Removal{}
+	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Removal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Removal) ProtoMessage() {}
+
+func (x *Removal) ProtoReflect() protoreflect.Message {
+	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Removal.ProtoReflect.Descriptor instead.
+func (*Removal) Descriptor() ([]byte, []int) {
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Removal) GetEntry() string {
+	if x != nil {
+		return x.Entry
+	}
+	return ""
+}
+
+func (x *Removal) GetFiles() []string {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
 // A bean that a profile or a property put in or left out for good. It holds no property's value.
 type FrozenBean struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -2250,7 +2354,7 @@ type FrozenBean struct {
 
 func (x *FrozenBean) Reset() {
 	*x = FrozenBean{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	mi := &file_aot_v1_manifest_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2262,7 +2366,7 @@ func (x *FrozenBean) String() string {
 func (*FrozenBean) ProtoMessage() {}
 
 func (x *FrozenBean) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[24]
+	mi := &file_aot_v1_manifest_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2275,7 +2379,7 @@ func (x *FrozenBean) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrozenBean.ProtoReflect.Descriptor instead.
 func (*FrozenBean) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{24}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *FrozenBean) GetClassName() string {
@@ -2336,7 +2440,7 @@ type AppliedFix struct {
 
 func (x *AppliedFix) Reset() {
 	*x = AppliedFix{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[25]
+	mi := &file_aot_v1_manifest_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2348,7 +2452,7 @@ func (x *AppliedFix) String() string {
 func (*AppliedFix) ProtoMessage() {}
 
 func (x *AppliedFix) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[25]
+	mi := &file_aot_v1_manifest_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2361,7 +2465,7 @@ func (x *AppliedFix) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AppliedFix.ProtoReflect.Descriptor instead.
 func (*AppliedFix) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{25}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *AppliedFix) GetId() string {
@@ -2420,7 +2524,7 @@ type RepositoryMatch struct {
 
 func (x *RepositoryMatch) Reset() {
 	*x = RepositoryMatch{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[26]
+	mi := &file_aot_v1_manifest_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2432,7 +2536,7 @@ func (x *RepositoryMatch) String() string {
 func (*RepositoryMatch) ProtoMessage() {}
 
 func (x *RepositoryMatch) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[26]
+	mi := &file_aot_v1_manifest_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2445,7 +2549,7 @@ func (x *RepositoryMatch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RepositoryMatch.ProtoReflect.Descriptor instead.
 func (*RepositoryMatch) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{26}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *RepositoryMatch) GetArtifact() string {
@@ -2503,7 +2607,7 @@ type DuplicateClasses struct {
 
 func (x *DuplicateClasses) Reset() {
 	*x = DuplicateClasses{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[27]
+	mi := &file_aot_v1_manifest_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2515,7 +2619,7 @@ func (x *DuplicateClasses) String() string {
 func (*DuplicateClasses) ProtoMessage() {}
 
 func (x *DuplicateClasses) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[27]
+	mi := &file_aot_v1_manifest_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2528,7 +2632,7 @@ func (x *DuplicateClasses) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DuplicateClasses.ProtoReflect.Descriptor instead.
 func (*DuplicateClasses) Descriptor() ([]byte, []int) {
-	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{27}
+	return file_aot_v1_manifest_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *DuplicateClasses) GetEntries() []uint32 {
@@ -2555,7 +2659,7 @@ type Bundle_Locales struct {
 
 func (x *Bundle_Locales) Reset() {
 	*x = Bundle_Locales{}
-	mi := &file_aot_v1_manifest_proto_msgTypes[28]
+	mi := &file_aot_v1_manifest_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2567,7 +2671,7 @@ func (x *Bundle_Locales) String() string {
 func (*Bundle_Locales) ProtoMessage() {}
 
 func (x *Bundle_Locales) ProtoReflect() protoreflect.Message {
-	mi := &file_aot_v1_manifest_proto_msgTypes[28]
+	mi := &file_aot_v1_manifest_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2623,25 +2727,27 @@ const file_aot_v1_manifest_proto_rawDesc = "" +
 	"\bKIND_FIX\x10\x04\x12\x12\n" +
 	"\x0eKIND_HINT_FILE\x10\x05\x12\x14\n" +
 	"\x10KIND_DECLARATION\x10\x06\x12\x16\n" +
-	"\x12KIND_OWN_RESOURCES\x10\a\"\xd0\x01\n" +
+	"\x12KIND_OWN_RESOURCES\x10\a\"\xea\x01\n" +
 	"\x0eClassPathEntry\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vcoordinates\x18\x02 \x01(\tR\vcoordinates\x12\x10\n" +
 	"\x03own\x18\x03 \x01(\bR\x03own\x12\x1c\n" +
 	"\tframework\x18\x04 \x01(\bR\tframework\x12!\n" +
 	"\fmerged_files\x18\x05 \x03(\tR\vmergedFiles\x125\n" +
-	"\fhidden_files\x18\x06 \x03(\v2\x12.aot.v1.HiddenFileR\vhiddenFiles\"\xc3\x01\n" +
+	"\fhidden_files\x18\x06 \x03(\v2\x12.aot.v1.HiddenFileR\vhiddenFiles\x12\x18\n" +
+	"\aremoved\x18\a \x01(\bR\aremoved\"\xd9\x01\n" +
 	"\n" +
 	"HiddenFile\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x121\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x19.aot.v1.HiddenFile.ReasonR\x06reason\x12\x16\n" +
-	"\x06detail\x18\x03 \x01(\tR\x06detail\"V\n" +
+	"\x06detail\x18\x03 \x01(\tR\x06detail\"l\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vREASON_USER\x10\x01\x12\x0e\n" +
 	"\n" +
 	"REASON_FIX\x10\x02\x12\x13\n" +
-	"\x0fREASON_OVERRIDE\x10\x03\"\x8a\x05\n" +
+	"\x0fREASON_OVERRIDE\x10\x03\x12\x14\n" +
+	"\x10REASON_FRAMEWORK\x10\x04\"\x8a\x05\n" +
 	"\x04Hint\x12)\n" +
 	"\adialect\x18\x01 \x01(\x0e2\x0f.aot.v1.DialectR\adialect\x12\x1c\n" +
 	"\tcondition\x18\x02 \x01(\tR\tcondition\x12\x18\n" +
@@ -2791,7 +2897,7 @@ const file_aot_v1_manifest_proto_rawDesc = "" +
 	"\aorigins\x18\x02 \x03(\rR\aorigins\"9\n" +
 	"\tArguments\x12\x14\n" +
 	"\x05words\x18\x01 \x03(\tR\x05words\x12\x16\n" +
-	"\x06origin\x18\x02 \x01(\rR\x06origin\"\x84\x02\n" +
+	"\x06origin\x18\x02 \x01(\rR\x06origin\"\xb0\x03\n" +
 	"\fFrameworkRun\x12\x1c\n" +
 	"\tframework\x18\x01 \x01(\tR\tframework\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x1d\n" +
@@ -2800,7 +2906,16 @@ const file_aot_v1_manifest_proto_rawDesc = "" +
 	"\bprofiles\x18\x04 \x03(\tR\bprofiles\x12#\n" +
 	"\rproperty_keys\x18\x05 \x03(\tR\fpropertyKeys\x12%\n" +
 	"\x0ejvm_properties\x18\x06 \x03(\tR\rjvmProperties\x125\n" +
-	"\ffrozen_beans\x18\a \x03(\v2\x12.aot.v1.FrozenBeanR\vfrozenBeans\"\xc1\x01\n" +
+	"\ffrozen_beans\x18\a \x03(\v2\x12.aot.v1.FrozenBeanR\vfrozenBeans\x12+\n" +
+	"\x11builder_arguments\x18\b \x03(\tR\x10builderArguments\x12+\n" +
+	"\bremovals\x18\t \x03(\v2\x0f.aot.v1.RemovalR\bremovals\x12/\n" +
+	"\x13replaces_repository\x18\n" +
+	" \x01(\bR\x12replacesRepository\x12\x1f\n" +
+	"\vjvm_options\x18\v \x03(\tR\n" +
+	"jvmOptions\"5\n" +
+	"\aRemoval\x12\x14\n" +
+	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x14\n" +
+	"\x05files\x18\x02 \x03(\tR\x05files\"\xc1\x01\n" +
 	"\n" +
 	"FrozenBean\x12\x1d\n" +
 	"\n" +
@@ -2847,7 +2962,7 @@ func file_aot_v1_manifest_proto_rawDescGZIP() []byte {
 }
 
 var file_aot_v1_manifest_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_aot_v1_manifest_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_aot_v1_manifest_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_aot_v1_manifest_proto_goTypes = []any{
 	(Dialect)(0),                  // 0: aot.v1.Dialect
 	(Origin_Kind)(0),              // 1: aot.v1.Origin.Kind
@@ -2877,12 +2992,13 @@ var file_aot_v1_manifest_proto_goTypes = []any{
 	(*Feature)(nil),               // 25: aot.v1.Feature
 	(*Arguments)(nil),             // 26: aot.v1.Arguments
 	(*FrameworkRun)(nil),          // 27: aot.v1.FrameworkRun
-	(*FrozenBean)(nil),            // 28: aot.v1.FrozenBean
-	(*AppliedFix)(nil),            // 29: aot.v1.AppliedFix
-	(*RepositoryMatch)(nil),       // 30: aot.v1.RepositoryMatch
-	(*DuplicateClasses)(nil),      // 31: aot.v1.DuplicateClasses
-	(*Bundle_Locales)(nil),        // 32: aot.v1.Bundle.Locales
-	nil,                           // 33: aot.v1.PropertiesFile.OthersEntry
+	(*Removal)(nil),               // 28: aot.v1.Removal
+	(*FrozenBean)(nil),            // 29: aot.v1.FrozenBean
+	(*AppliedFix)(nil),            // 30: aot.v1.AppliedFix
+	(*RepositoryMatch)(nil),       // 31: aot.v1.RepositoryMatch
+	(*DuplicateClasses)(nil),      // 32: aot.v1.DuplicateClasses
+	(*Bundle_Locales)(nil),        // 33: aot.v1.Bundle.Locales
+	nil,                           // 34: aot.v1.PropertiesFile.OthersEntry
 }
 var file_aot_v1_manifest_proto_depIdxs = []int32{
 	5,  // 0: aot.v1.Manifest.origins:type_name -> aot.v1.Origin
@@ -2891,9 +3007,9 @@ var file_aot_v1_manifest_proto_depIdxs = []int32{
 	22, // 3: aot.v1.Manifest.properties_files:type_name -> aot.v1.PropertiesFile
 	23, // 4: aot.v1.Manifest.options:type_name -> aot.v1.BuilderOptions
 	27, // 5: aot.v1.Manifest.framework_runs:type_name -> aot.v1.FrameworkRun
-	29, // 6: aot.v1.Manifest.fixes:type_name -> aot.v1.AppliedFix
-	30, // 7: aot.v1.Manifest.repository_matches:type_name -> aot.v1.RepositoryMatch
-	31, // 8: aot.v1.Manifest.duplicate_classes:type_name -> aot.v1.DuplicateClasses
+	30, // 6: aot.v1.Manifest.fixes:type_name -> aot.v1.AppliedFix
+	31, // 7: aot.v1.Manifest.repository_matches:type_name -> aot.v1.RepositoryMatch
+	32, // 8: aot.v1.Manifest.duplicate_classes:type_name -> aot.v1.DuplicateClasses
 	1,  // 9: aot.v1.Origin.kind:type_name -> aot.v1.Origin.Kind
 	7,  // 10: aot.v1.ClassPathEntry.hidden_files:type_name -> aot.v1.HiddenFile
 	2,  // 11: aot.v1.HiddenFile.reason:type_name -> aot.v1.HiddenFile.Reason
@@ -2919,21 +3035,22 @@ var file_aot_v1_manifest_proto_depIdxs = []int32{
 	10, // 31: aot.v1.Method.parameter_types:type_name -> aot.v1.TypeList
 	9,  // 32: aot.v1.Method.extras:type_name -> aot.v1.Extra
 	9,  // 33: aot.v1.Field.extras:type_name -> aot.v1.Extra
-	32, // 34: aot.v1.Bundle.locales:type_name -> aot.v1.Bundle.Locales
+	33, // 34: aot.v1.Bundle.locales:type_name -> aot.v1.Bundle.Locales
 	10, // 35: aot.v1.Bundle.class_names:type_name -> aot.v1.TypeList
 	11, // 36: aot.v1.Serialization.type:type_name -> aot.v1.Type
 	9,  // 37: aot.v1.PredefinedClass.group_extras:type_name -> aot.v1.Extra
-	33, // 38: aot.v1.PropertiesFile.others:type_name -> aot.v1.PropertiesFile.OthersEntry
+	34, // 38: aot.v1.PropertiesFile.others:type_name -> aot.v1.PropertiesFile.OthersEntry
 	24, // 39: aot.v1.BuilderOptions.class_initialization:type_name -> aot.v1.ClassInitialization
 	25, // 40: aot.v1.BuilderOptions.features:type_name -> aot.v1.Feature
 	26, // 41: aot.v1.BuilderOptions.arguments:type_name -> aot.v1.Arguments
 	3,  // 42: aot.v1.ClassInitialization.time:type_name -> aot.v1.ClassInitialization.Time
-	28, // 43: aot.v1.FrameworkRun.frozen_beans:type_name -> aot.v1.FrozenBean
-	44, // [44:44] is the sub-list for method output_type
-	44, // [44:44] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	29, // 43: aot.v1.FrameworkRun.frozen_beans:type_name -> aot.v1.FrozenBean
+	28, // 44: aot.v1.FrameworkRun.removals:type_name -> aot.v1.Removal
+	45, // [45:45] is the sub-list for method output_type
+	45, // [45:45] is the sub-list for method input_type
+	45, // [45:45] is the sub-list for extension type_name
+	45, // [45:45] is the sub-list for extension extendee
+	0,  // [0:45] is the sub-list for field type_name
 }
 
 func init() { file_aot_v1_manifest_proto_init() }
@@ -2960,7 +3077,7 @@ func file_aot_v1_manifest_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_aot_v1_manifest_proto_rawDesc), len(file_aot_v1_manifest_proto_rawDesc)),
 			NumEnums:      4,
-			NumMessages:   30,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
