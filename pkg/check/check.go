@@ -172,7 +172,7 @@ func (p *program) callSites(ctx context.Context) ([]*Finding, error) {
 }
 
 // failedStep matches the IDs of the faults that leave a program without the output of an AOT step.
-var failedStep = regexp.MustCompile(`^(spring-|dubbo-|process-|no-jdk$|main-class-missing$|build-path-in-output$)`)
+var failedStep = regexp.MustCompile(`^(spring-|dubbo-|micronaut-|quarkus-|process-|no-jdk$|main-class-missing$|build-path-in-output$)`)
 
 // withRemedy gives a finding the user's edit if the place is the user's, and else the way to leave it out.
 func withRemedy(finding *Finding, place *manifest.Place, edit string) *Finding {
