@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
@@ -41,7 +43,7 @@ func Run(ctx context.Context, r Request) (_ *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.checkOptions(); err != nil {
+	if err := j.checkOptions(ctx, path); err != nil {
 		return nil, err
 	}
 	if err := j.findRepository(ctx, path); err != nil {
@@ -101,17 +103,20 @@ func (j *job) nameImage() error {
 }
 
 // checkOptions finds at once what would otherwise fail after the AOT steps.
-func (j *job) checkOptions() error {
-	if j.Merge.MainClass == "" && !j.Compile.Options.SharedLibrary {
-		return &diag.Error{ID: "main-class-missing", Message: "the first entry of the class path names no main class", Fix: "pass --main-class"}
+func (j *job) checkOptions(ctx context.Context, path *classpath.Path) (err error) {
+	mainClass := j.Merge.MainClass
+	if mainClass == "" && !j.Compile.Options.SharedLibrary {
+		if mainClass, err = j.generatedMainClass(ctx, path); mainClass == "" {
+			return cmp.Or[error](err, &diag.Error{ID: "main-class-missing", Message: "the first entry of the class path names no main class", Fix: "pass --main-class"})
+		}
 	}
 	var faults []error
 	if image := j.Compile.Outputs.Image; isDirectory(image) || !isDirectory(filepath.Dir(image)) {
 		faults = append(faults, &diag.Error{ID: "bad-option", Position: diag.Position{Source: image}, Message: "not the name of a file in a directory that exists", Fix: "change --out"})
 	}
 	trial := j.Compile
-	trial.Manifest = &aotv1.Manifest{MainClass: j.Merge.MainClass}
-	_, err := nativeimage.Arguments(trial)
+	trial.Manifest = &aotv1.Manifest{MainClass: mainClass}
+	_, err = nativeimage.Arguments(trial)
 	return errors.Join(append(faults, err, j.findEmulator())...)
 }
 

@@ -109,7 +109,7 @@ func TestEveryStageReachesTheBuilder(t *testing.T) {
 	r.Observe = func(event build.Event) { events = append(events, event.Step+" "+string(event.State)) }
 	t.Setenv("TMPDIR", temporary)
 	result, image := run(t, r)
-	for _, part := range []string{"-H:Class=a.Main", "0/spring-aot.jar:.aot/cp/1/dubbo-aot.jar:.aot/cp/2/app.jar", "b.Reflected", "b.OfRepository", "embedded.txt", "own.txt", "resources.txt"} {
+	for _, part := range []string{"-H:Class=a.Main", "0/spring-aot.jar:.aot/cp/1/dubbo-aot.jar:.aot/cp/2/micronaut-aot.jar:.aot/cp/3/quarkus-aot.jar:.aot/cp/4/app.jar", "b.Reflected", "b.OfRepository", "embedded.txt", "own.txt", "resources.txt"} {
 		if !strings.Contains(image, part) {
 			t.Errorf("missing %q in:\n%s", part, image)
 		}

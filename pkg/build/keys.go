@@ -50,14 +50,18 @@ func (j *job) digestSources(ctx context.Context) ([]byte, error) {
 }
 
 func (j *job) processKey(ctx context.Context, name string, r framework.Request) (cache.Key, error) {
-	path, home := r.ClassPath, r.JavaHome
-	r.ClassPath, r.JavaHome, r.Log, r.Timeout = nil, "", nil, 0
+	path, processorPath, home := r.ClassPath, r.ProcessorPath, r.JavaHome
+	r.ClassPath, r.ProcessorPath, r.JavaHome, r.Log, r.Timeout = nil, nil, "", nil, 0
 	imported, err := importedSettings(path)
+	var processors []byte
+	if err == nil && processorPath != nil {
+		processors, err = processorPath.Digest(ctx)
+	}
 	if err != nil {
 		return cache.Key{}, err
 	}
 	named := namedPaths(append(slices.Sorted(maps.Values(r.Properties)), imported...), filepath.IsAbs)
-	return j.withFiles(ctx, []string{home}, named, name, r)
+	return j.withFiles(ctx, []string{home}, named, name, j.frameworks()[name], processors, r)
 }
 
 // checkKey also has where the inputs lie, and the hint files as written, since findings name places.

@@ -16,24 +16,58 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/framework"
 	"github.com/rules-aot/rules_aot/pkg/framework/dubbo"
+	"github.com/rules-aot/rules_aot/pkg/framework/micronaut"
+	"github.com/rules-aot/rules_aot/pkg/framework/quarkus"
 	"github.com/rules-aot/rules_aot/pkg/framework/spring"
 )
 
 // Frameworks returns the AOT steps that [Prepare] and [Run] look for, by name.
 func Frameworks() map[string]framework.Framework {
-	return map[string]framework.Framework{"spring": spring.Boot{}, "dubbo": dubbo.RPC{}}
+	return map[string]framework.Framework{"spring": spring.Boot{}, "dubbo": dubbo.RPC{}, "micronaut": micronaut.Beans{}, "quarkus": quarkus.Augmentation{}}
+}
+
+func (j *job) frameworks() map[string]framework.Framework {
+	steps := Frameworks()
+	maps.Copy(steps, j.Frameworks)
+	return steps
+}
+
+// frameworkNames are in the order that their jars have under Bazel.
+func (j *job) frameworkNames() []string {
+	names := []string{"spring"}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(Frameworks())), slices.Sorted(maps.Keys(j.Frameworks))) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (j *job) processRequest(path *classpath.Path) framework.Request {
+	request := j.Process
+	request.ClassPath, request.GraalVM = path, j.Merge.GraalVM
+	request.MainClass, request.DisabledFixes = j.Merge.MainClass, j.Merge.DisabledFixes
+	return request
+}
+
+// generatedMainClass returns the main class that an AOT step will supply, if any.
+func (j *job) generatedMainClass(ctx context.Context, path *classpath.Path) (string, error) {
+	steps := j.frameworks()
+	for _, name := range j.frameworkNames() {
+		if run, err := steps[name].Detect(ctx, j.processRequest(path)); run.GetMainClass() != "" || err != nil {
+			return run.GetMainClass(), err
+		}
+	}
+	return "", nil
 }
 
 // process runs the AOT steps, all at once, and returns their jars and the faults that it went past.
 func (j *job) process(ctx context.Context, path *classpath.Path, scratch string) (jars []string, faults []*diag.Error, err error) {
-	request := j.Process
-	request.ClassPath, request.GraalVM = path, j.Merge.GraalVM
-	request.MainClass, request.DisabledFixes = j.Merge.MainClass, j.Merge.DisabledFixes
+	request := j.processRequest(path)
 	if request.Log != nil {
 		request.Log = lockedWriter{&j.mutex, request.Log}
 	}
-	names := slices.Sorted(maps.Keys(Frameworks()))
-	slices.Reverse(names) // Spring's jar goes first, as under Bazel.
+	names := j.frameworkNames()
 	jarOf := func(name string) string { return filepath.Join(scratch, name, name+"-aot.jar") }
 	failures := make([]error, len(names))
 	group, ctx := errgroup.WithContext(ctx)
@@ -62,7 +96,7 @@ func (j *job) process(ctx context.Context, path *classpath.Path, scratch string)
 
 // processOne makes the directory of jar.
 func (j *job) processOne(ctx context.Context, name string, request framework.Request, jar string) error {
-	step, dir := Frameworks()[name], filepath.Dir(jar)
+	step, dir := j.frameworks()[name], filepath.Dir(jar)
 	run := func() error {
 		if err := os.Mkdir(dir, 0o755); err != nil {
 			return err

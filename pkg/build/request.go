@@ -31,6 +31,10 @@ type Request struct {
 	Merge   manifest.Request
 	Compile nativeimage.Request
 
+	// Frameworks are AOT steps to look for besides those of [Frameworks], by name. A step's results are
+	// cached under its value as %#v prints it, so it should hold its settings and no pointer.
+	Frameworks map[string]framework.Framework
+
 	// Repository finds the metadata repository if Merge has none and the class path needs one.
 	// Where it cannot, [Run] fails and [Prepare] warns.
 	Repository repository.Locator
@@ -82,7 +86,7 @@ func ImageBeside(jar string, sharedLibrary bool) string {
 
 // Event tells how a build is getting on. The builder's own output goes to Compile.Progress.
 type Event struct {
-	// Step is a name from [Frameworks], "download", "merge", "check" or "compile". The AOT steps overlap.
+	// Step is the name of a framework, "download", "merge", "check" or "compile". The AOT steps overlap.
 	Step  string
 	State State
 	// Warning is set if State is [Warned].

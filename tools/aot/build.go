@@ -40,7 +40,7 @@ What has not changed since an earlier build comes from the cache.`,
 			if err != nil {
 				return err
 			}
-			verbose := f.program.process.verbose
+			verbose := f.program.process.Verbose
 			progress := newProgress(cmd.ErrOrStderr(), !verbose && isTerminal(cmd.ErrOrStderr()))
 			if request.Observe, request.Compile.Progress = progress.observe, progress; verbose {
 				request.Compile.Progress = cmd.ErrOrStderr()
@@ -83,12 +83,12 @@ func (f *buildFlags) request(cmd *cobra.Command, args []string) (r build.Request
 	}
 	classPath := &f.program.merge.classPath
 	switch {
-	case len(args)+min(len(classPath.lists), 1) != 1:
+	case len(args)+min(len(classPath.Lists), 1) != 1:
 		return r, usageErrorf("give either one jar or --classpath")
-	case len(classPath.frameworkJars) > 0:
+	case len(classPath.FrameworkJars) > 0:
 		return r, usageErrorf("--framework-jar: aot build runs the AOT steps itself")
 	}
-	classPath.lists = append(classPath.lists, args...)
+	classPath.Lists = append(classPath.Lists, args...)
 	if r, err = f.program.request(cmd); err != nil {
 		return r, err
 	}

@@ -28,7 +28,7 @@ func newCompileCommand() *cobra.Command {
 			if r.Manifest, err = manifest.Load(args[0]); err != nil {
 				return err
 			}
-			if r.ClassPath, err = classPath.open(cmd.Context()); err != nil {
+			if r.ClassPath, err = classPath.Open(cmd.Context()); err != nil {
 				return err
 			}
 			if r.C, r.Target, err = toolchain.resolve(); err != nil {
@@ -45,11 +45,12 @@ func newCompileCommand() *cobra.Command {
 			result, err := nativeimage.Compile(ctx, r)
 			if err == nil {
 				printLosses(cmd, result.Notes)
+				printWarnings(cmd, result.Warnings)
 			}
 			return err
 		},
 	}
-	classPath.register(cmd)
+	classPath.Register(cmd)
 	registerDriver(cmd, &r.GraalVM)
 	toolchain.register(cmd)
 	registerCompile(cmd, &r)
@@ -68,7 +69,7 @@ func registerCompile(cmd *cobra.Command, r *nativeimage.Request) {
 func registerImageOptions(cmd *cobra.Command, o *nativeimage.Options) {
 	flags := cmd.Flags()
 	flags.BoolVar(&o.SharedLibrary, "shared", false, "build a shared library")
-	flags.StringVar(&o.Optimization, "optimization", "b", "the `level` that follows -O")
+	flags.StringVar(&o.Optimization, "optimization", "", "the `level` that follows -O (default: b, with the shortcuts of a quick build)")
 	flags.BoolVar(&o.Debug, "debug", false, "write debug info")
 	flags.StringVar((*string)(&o.Link), "link", "dynamic", "the `kind` of linking: dynamic, mostly_static or static")
 	flags.BoolVar(&o.Instrument, "pgo-instrument", false, "build an image that records a profile")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/internal/paramfile"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
@@ -67,8 +68,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().Bool("bazel", false, "word fixes as edits to BUILD files")
-	root.PersistentFlags().Lookup("bazel").Hidden = true
+	cli.RegisterCaller(root)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
@@ -100,7 +100,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	switch {
 	case err == nil:
 		return 0
-	case !started || errors.As(err, new(usageError)):
+	case !started || errors.As(err, new(cli.UsageError)):
 		fmt.Fprintf(stderr, "error: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return exitUsage
 	case errors.Is(err, errReported):
@@ -114,27 +114,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 // errReported ends a subcommand with exit code 1 after it has printed its findings.
 var errReported = errors.New("findings were reported")
-
-// usageError is a wrong command line, as opposed to wrong input.
-type usageError struct{ error }
-
-func usageErrorf(format string, args ...any) error {
-	return usageError{fmt.Errorf(format, args...)}
-}
-
-// caller says whose words the fixes in messages use.
-func caller(cmd *cobra.Command) diag.Caller {
-	if cmd.Root().PersistentFlags().Lookup("bazel").Value.String() == "true" {
-		return diag.Bazel
-	}
-	return diag.Command
-}
-
-func printError(cmd *cobra.Command, err error) {
-	for _, fault := range diag.List(err) {
-		cmd.PrintErrln("error:", fault.Text(caller(cmd)))
-	}
-}
 
 func printWarnings(cmd *cobra.Command, warnings []*diag.Error) {
 	for _, warning := range warnings {

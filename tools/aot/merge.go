@@ -39,7 +39,7 @@ func newMergeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if request.ClassPath, err = sources.classPath.open(cmd.Context()); err != nil {
+			if request.ClassPath, err = sources.classPath.Open(cmd.Context()); err != nil {
 				return err
 			}
 			if sources.reads(request, request.ClassPath, out) {
@@ -92,7 +92,7 @@ type mergeFlags struct {
 }
 
 func (f *mergeFlags) register(cmd *cobra.Command) {
-	f.classPath.register(cmd)
+	f.classPath.Register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.plain.MainClass, "main-class", "", "the `CLASS` with the main method")
 	flags.StringVar(&f.repository, "repository", "", "the reachability metadata repository, a `ZIP_OR_DIR`")
@@ -110,7 +110,7 @@ func (f *mergeFlags) register(cmd *cobra.Command) {
 // request checks the flags, and opens the repository that they name.
 func (f *mergeFlags) request(cmd *cobra.Command) (request manifest.Request, err error) {
 	request = f.plain
-	request.FrameworkJars = f.classPath.frameworkJars
+	request.FrameworkJars = f.classPath.FrameworkJars
 	if request.RepositoryOptions.Pins, err = parsePins(f.pins); err != nil {
 		return request, err
 	}
@@ -132,7 +132,7 @@ func (f *mergeFlags) reads(request manifest.Request, classPath *classpath.Path, 
 		return false
 	}
 	inputs := append([]string{f.repository}, request.Declarations...)
-	for _, list := range f.classPath.lists {
+	for _, list := range f.classPath.Lists {
 		inputs = append(inputs, strings.TrimPrefix(list, "@"))
 	}
 	for _, entry := range classPath.Entries() {

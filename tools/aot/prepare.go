@@ -18,7 +18,7 @@ type programFlags struct {
 }
 
 func (f *programFlags) register(cmd *cobra.Command) {
-	f.process.register(cmd)
+	f.process.Register(cmd)
 	f.merge.register(cmd)
 	f.machine.register(cmd)
 	flags := cmd.Flags()
@@ -37,10 +37,10 @@ func (f *programFlags) request(cmd *cobra.Command) (r build.Request, err error) 
 	if r.NoRepository = f.noRepository; f.noCache {
 		r.Cache = build.Cache{}
 	}
-	if r.Process, err = f.process.request(cmd); err != nil {
+	if r.Process, err = f.process.Request(cmd, &f.merge.classPath); err != nil {
 		return r, err
 	}
-	if r.Sources, err = f.merge.classPath.sources(); err != nil {
+	if r.Sources, err = f.merge.classPath.Sources(); err != nil {
 		return r, err
 	}
 	r.Merge, err = f.merge.request(cmd)
@@ -59,20 +59,20 @@ func (f *prepareFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.manifest, "manifest", "", "a manifest `FILE` to use as it is, with no AOT step and no merge")
 	flags.StringVar(&f.merge.plain.GraalVM, "graalvm", "", "the `VERSION` of GraalVM that will compile the program (default: that of the JDK if it is one, or 25)")
-	flags.StringVar(&f.process.plain.JavaHome, "java-home", "", "the `DIR` of a JDK (default $GRAALVM_HOME, $JAVA_HOME, or that of the java on PATH)")
+	flags.StringVar(&f.process.Plain.JavaHome, "java-home", "", "the `DIR` of a JDK (default $GRAALVM_HOME, $JAVA_HOME, or that of the java on PATH)")
 }
 
 // open returns the program, which the caller must close. jars add to --classpath.
 func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared, error) {
 	classPath := &f.merge.classPath
-	classPath.lists = append(classPath.lists, jars...)
+	classPath.Lists = append(classPath.Lists, jars...)
 	if _, err := parseGraalVM(cmp.Or(f.merge.plain.GraalVM, manifest.DefaultGraalVM)); err != nil {
 		return nil, err
 	}
 	if f.manifest != "" {
 		return f.load(cmd)
 	}
-	if len(classPath.frameworkJars) > 0 {
+	if len(classPath.FrameworkJars) > 0 {
 		return nil, usageErrorf("--framework-jar needs --manifest; without one, %s runs the AOT steps itself", cmd.CommandPath())
 	}
 	r, err := f.request(cmd)
@@ -83,11 +83,11 @@ func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared
 }
 
 func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
-	settled := append([]string{"profile", "property", "declarations", "exclude-metadata", "disable-fix", "no-repository"}, repositoryFlags...)
+	settled := append([]string{"profile", "property", "processor-path", "declarations", "exclude-metadata", "disable-fix", "no-repository"}, repositoryFlags...)
 	if name := firstChanged(cmd, settled...); name != "" {
 		return nil, usageErrorf("--%s would have no effect: --manifest is used as it is", name)
 	}
-	path, err := f.merge.classPath.open(cmd.Context())
+	path, err := f.merge.classPath.Open(cmd.Context())
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 	for _, entry := range path.Entries() {
 		entry.Own = entry.Own || own[entry.Name]
 	}
-	return &build.Prepared{Manifest: m, ClassPath: path.ForRelease(release), JavaHome: cmp.Or(f.process.plain.JavaHome, build.FindJDK())}, nil
+	return &build.Prepared{Manifest: m, ClassPath: path.ForRelease(release), JavaHome: cmp.Or(f.process.Plain.JavaHome, build.FindJDK())}, nil
 }
 
 // firstChanged returns the first of the named flags that the command line gives, or "".
