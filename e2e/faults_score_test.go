@@ -58,7 +58,7 @@ func (w *workspace) examine(aot, target string, workloads []string) []finding {
 	w.run("build", "--norun_validations", "--output_groups=manifest,framework_jars", target)
 	w.write("classpath.txt", w.run("cquery", "--output=starlark", classPathQuery, target))
 	output := "bazel-bin/" + strings.ReplaceAll(strings.TrimPrefix(target, "//"), ":", "/")
-	flags := fmt.Sprintf("--bazel --format=json --classpath=@classpath.txt --manifest=%[1]s.manifest.pb --framework-jar=%[1]s.aot/spring-aot.jar --framework-jar=%[1]s.aot/dubbo-aot.jar", output)
+	flags := fmt.Sprintf("--bazel --format=json --classpath=@classpath.txt --manifest=%[1]s.manifest.pb --framework-jar=%[1]s.aot/spring-aot.jar --framework-jar=%[1]s.aot/dubbo-aot.jar --framework-jar=%[1]s.aot/micronaut-aot.jar --framework-jar=%[1]s.aot/quarkus-aot.jar", output)
 
 	var findings []finding
 	run := func(tool, arguments string) {

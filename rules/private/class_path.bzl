@@ -1,7 +1,7 @@
 """Collects what JavaInfo does not tell about a class path."""
 
 load("@rules_java//java/common:java_info.bzl", "JavaInfo")
-load(":providers.bzl", "NativeHintsInfo")
+load(":providers.bzl", "NativeFrameworkInfo", "NativeHintsInfo")
 
 visibility("//rules/...")
 
@@ -10,6 +10,7 @@ ClassPathInfo = provider(
     fields = {
         "coordinates": "depset of (File, string): jars with their Maven coordinates.",
         "declarations": "depset of File: as in NativeHintsInfo.",
+        "frameworks": "depset of NativeFrameworkInfo.",
         "hint_files": "depset of File: the files of NativeHintsInfo.",
         "main_class": "string: that of the target itself, if it is a java_binary.",
         "own_jars": "depset of File: jars that are built from source.",
@@ -47,6 +48,7 @@ def _class_path_aspect_impl(target, ctx):
     return [ClassPathInfo(
         coordinates = depset([(jar, text) for jar in jars for text in tagged], transitive = [dep.coordinates for dep in deps]),
         declarations = depset(transitive = [dep.declarations for dep in deps + hints]),
+        frameworks = depset([target[NativeFrameworkInfo]] if NativeFrameworkInfo in target else [], transitive = [dep.frameworks for dep in deps]),
         hint_files = depset(transitive = [dep.hint_files for dep in deps] + [info.files for info in hints]),
         main_class = getattr(attrs, "main_class", ""),
         own_jars = depset(jars if is_own else [], transitive = [dep.own_jars for dep in deps]),
@@ -78,6 +80,7 @@ def class_path(ctx, deps = None, base = None):
         ),
         coordinates = depset(transitive = [info.coordinates for info in infos]),
         declarations = depset(transitive = [info.declarations for info in infos]),
+        frameworks = depset(transitive = [info.frameworks for info in infos]),
         hint_files = depset(transitive = [info.hint_files for info in infos]),
         main_class = base.main_class if base else ctx.attr.main_class or (infos[0].main_class if binaries else ""),
         own_jars = depset(transitive = [info.own_jars for info in infos]),
@@ -92,6 +95,21 @@ def _binary_jars(binary):
 
 def _format_coordinates(pair):
     return "--coordinates={}={}".format(pair[0].path, pair[1])
+
+def add_processor_path(args, deps):
+    """Adds the libraries that only the AOT steps get.
+
+    Args:
+      args: From tool_args.
+      deps: Targets with class_path_aspect.
+
+    Returns:
+      Their jars.
+    """
+    jars = depset(transitive = [dep[JavaInfo].transitive_runtime_jars for dep in deps], order = "preorder")
+    args.add_all(jars, format_each = "--processor-path=%s")
+    args.add_all(depset(transitive = [dep[ClassPathInfo].coordinates for dep in deps if ClassPathInfo in dep]), map_each = _format_coordinates)
+    return jars
 
 def add_class_path(args, path, framework_jars = []):
     """Adds the flags with which every subcommand takes a class path.

@@ -6,6 +6,7 @@ load(":c_probes.bzl", "CProbesInfo")
 load(":c_toolchain.bzl", "C_TOOLCHAIN_ATTRS", "c_toolchain")
 load(":class_path.bzl", "add_class_path")
 load(":outputs.bzl", "declare_outputs")
+load(":process.bzl", "may_generate_main_class")
 load(":report.bzl", "REPORT_ATTRS", "admit")
 load(":sizes.bzl", "SIZES", "memory_mb")
 load(":tool.bzl", "BUILDER_TOOLCHAINS", "COMPILE_GROUP", "add_builder", "add_text", "expand", "find_graalvm", "tool_args")
@@ -38,13 +39,18 @@ _NO_PROBES = """a build for {cpu} must run the builder's C probes on that CPU, o
   - a c_probe_toolchain with the results of an earlier build
 See docs/platforms.md of rules_aot."""
 
-def _check(ctx, inputs):
-    if not inputs.path.main_class and not ctx.attr.shared_library:
+def _check(ctx, inputs, options):
+    if not inputs.path.main_class and not ctx.attr.shared_library and not may_generate_main_class(inputs.path):
         fail("set main_class, or shared_library = True")
     if ctx.attr.allow_fallback:
         fail("allow_fallback: a fallback image needs a JVM to run, so none is ever built; remove the attribute and add the missing native_hints")
     if ctx.attr.coverage:
         fail("coverage: GraalVM 21 and later have no --tool:coverage; remove the attribute")
+
+    # rules_graalvm has an attribute of this name, and its users must not lose their optimization unnoticed.
+    for profile in options.profiles:
+        if profile.endswith(".iprof") or profile.startswith((":", "@")) or "//" in profile:
+            fail("profiles: %r is a file or label, and these are the framework's profiles; for profile-guided optimization, rename the attribute to pgo_profiles" % profile)
 
 def _add_options(ctx, args, options, debug):
     for flag, value in {
@@ -56,7 +62,7 @@ def _add_options(ctx, args, options, debug):
         "--max-heap-size": options.max_heap_size,
         "--min-heap-size": options.min_heap_size,
         "--monitoring": options.monitoring,
-        "--optimization": options.optimization_mode or ("2" if ctx.var["COMPILATION_MODE"] == "opt" else "b"),
+        "--optimization": options.optimization_mode or ("2" if ctx.var["COMPILATION_MODE"] == "opt" else ""),
         "--system-property": options.system_properties,
         "--url-protocol": options.url_protocols,
     }.items():
@@ -94,7 +100,7 @@ def compile(ctx, inputs, options):
     Returns:
       A struct for image_providers.
     """
-    _check(ctx, inputs)
+    _check(ctx, inputs, options)
     toolchains = ctx.exec_groups[COMPILE_GROUP].toolchains
     graalvm = find_graalvm(ctx, toolchains)
     debug = options.debug or ctx.var["COMPILATION_MODE"] == "dbg"

@@ -24,7 +24,12 @@ CompileInputsInfo = provider(
 INPUT_ATTRS = MERGE_ATTRS | {
     "binary": attr.label(doc = "A `java_binary` that supplies the class path and the main class.", providers = [JavaInfo], aspects = [class_path_aspect]),
     "deps": attr.label_list(doc = "Java libraries and native_hints, in class path order.", providers = [JavaInfo], aspects = [class_path_aspect]),
-    "main_class": attr.string(doc = "The class with the `main` method."),
+    "main_class": attr.string(doc = "The class with the `main` method. Quarkus needs none."),
+    "processor_deps": attr.label_list(
+        doc = "Libraries that the AOT steps need and the image does not get, such as Quarkus's deployment artifacts.",
+        providers = [JavaInfo],
+        aspects = [class_path_aspect],
+    ),
     "_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
 }
 

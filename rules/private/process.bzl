@@ -1,16 +1,37 @@
 """The frameworks' AOT steps."""
 
 load("@rules_java//java/common:java_info.bzl", "JavaInfo")
-load(":class_path.bzl", "add_class_path")
+load(":class_path.bzl", "add_class_path", "add_processor_path")
 load(":tool.bzl", "GRAALVM_TOOLCHAIN", "add_text", "tool_args")
 
 visibility("//rules/...")
 
 # Analysis cannot read jars, so every step is declared. That of an absent framework starts no JVM.
-_FRAMEWORKS = ["spring", "dubbo"]
+_FRAMEWORKS = ["spring", "dubbo", "micronaut", "quarkus"]
+
+# What a step is not given cannot make it run again. An outside framework is given everything.
+_TAKES = {
+    "dubbo": [],
+    "junit": ["tests"],
+    "micronaut": [],
+    "quarkus": ["processor_path", "settings", "tests"],
+    "spring": ["settings", "tests"],
+}
 
 def _resources(_os, _inputs):
     return {"cpu": 1, "memory": 1 << 10}
+
+def _outside_tools(path):
+    tools = {}
+    for framework in path.frameworks.to_list():
+        if framework.name in _TAKES or framework.name in tools:
+            fail("two frameworks are named %r; rename one" % framework.name)
+        tools[framework.name] = framework.tool
+    return tools
+
+def may_generate_main_class(path):
+    """Tells whether an AOT step may supply the main class. It reads all coordinates, so ask only if there is none."""
+    return bool(path.frameworks) or any([text.startswith("io.quarkus:quarkus-core:") for _, text in path.coordinates.to_list()])
 
 def process(ctx, graalvm, path, options, tests = None):
     """Declares one action for each framework.
@@ -28,27 +49,31 @@ def process(ctx, graalvm, path, options, tests = None):
     if tests == None:
         tests = [output.class_jar for target in getattr(ctx.attr, "test_libraries", []) for output in target[JavaInfo].java_outputs]
     jars = []
-    for framework in (["junit"] if tests else []) + _FRAMEWORKS:
+    outside = _outside_tools(path)
+    for framework in (["junit"] if tests else []) + _FRAMEWORKS + sorted(outside):
+        takes = _TAKES.get(framework, ["processor_path", "settings", "tests"])
         title = "JUnit" if framework == "junit" else framework.capitalize()
         jar = ctx.actions.declare_file("{}.aot/{}-aot.jar".format(ctx.label.name, framework))
         args = tool_args(ctx)
-        args.add(framework, format = "--framework=%s")
+        if framework not in outside:
+            args.add(framework, format = "--framework=%s")
         args.add(graalvm.release.dirname, format = "--java-home=%s")
         args.add(graalvm.version, format = "--graalvm=%s")
         add_class_path(args, path)
         add_text(args, "--disable-fix", options.disabled_fixes)
-        if framework != "dubbo":
+        if "tests" in takes:
             args.add_all(tests, format_each = "--tests=%s")
-        if framework == "spring":
+        if "settings" in takes:
             add_text(args, "--main-class", path.main_class)
             add_text(args, "--profile", options.profiles)
             add_text(args, "--property", options.properties)
+        processors = add_processor_path(args, getattr(ctx.attr, "processor_deps", []) if "processor_path" in takes else [])
         args.add(jar, format = "--out=%s")
         ctx.actions.run(
-            executable = ctx.executable._aot,
+            executable = outside.get(framework, ctx.executable._aot),
             arguments = ["process", args],
-            inputs = path.jars,
-            tools = graalvm.jdk_files,
+            inputs = depset(transitive = [path.jars, processors]),
+            tools = [] if framework == "micronaut" else graalvm.jdk_files,
             outputs = [jar],
             execution_requirements = {"block-network": ""},
             resource_set = _resources,

@@ -10,6 +10,14 @@ NativeHintsInfo = provider(
     },
 )
 
+NativeFrameworkInfo = provider(
+    doc = "An AOT step that runs for every native_image that depends on this target, however indirectly.",
+    fields = {
+        "name": "string: lower-case letters and digits. The step's output is `NAME-aot.jar`.",
+        "tool": "FilesToRunProvider: a program for the execution platform that takes the arguments of `aot process`.",
+    },
+)
+
 NativeConfigInfo = provider(
     doc = "Settings that images share.",
     fields = {"settings": "struct with one field for each attribute of native_config."},
@@ -26,7 +34,7 @@ NativeImageInfo = provider(
         "inputs": "For the rules of this module alone.",
         "libraries": "File: the directory of JDK libraries that must stay beside the image. Often empty.",
         "link": "string: `dynamic`, `mostly_static` or `static`.",
-        "main_class": "string: empty for a shared library without one.",
+        "main_class": "string: empty for a shared library without one, and where an AOT step generates it.",
         "manifest": "File: the aot.v1.Manifest.",
         "os": "string: `linux`, `macos` or `windows`.",
         "runfiles": "runfiles: the data of the image and of its libraries.",

@@ -9,6 +9,9 @@ _MNEMONICS = {
     "NativeImageCompile": "compile",
     "NativeImageDubbo": "dubbo",
     "NativeImageMerge": "merge",
+    "NativeImageMicronaut": "micronaut",
+    "NativeImageOutside": "outside",
+    "NativeImageQuarkus": "quarkus",
     "NativeImageSpring": "spring",
 }
 
