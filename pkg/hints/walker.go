@@ -16,7 +16,7 @@ type Purpose int
 
 const (
 	// DataBinding is for Jackson, Gson and fastjson2. It follows fields, record components, getters,
-	// setters and the classes that those libraries' annotations name.
+	// setters and the classes that those libraries' annotations name, and the fields of protobuf messages.
 	DataBinding Purpose = iota
 	// Serialization is for java.io.ObjectOutputStream. It follows the fields of serializable classes.
 	Serialization
@@ -94,6 +94,8 @@ func (w *Walker) Hints(ctx context.Context) ([]*aotv1.Hint, error) {
 			w.bindPlatformType(name)
 		case class == nil:
 			w.serializePlatformType(name)
+		case w.purpose == DataBinding && isProtobufMessage(class):
+			w.bindMessage(class)
 		case w.purpose == DataBinding:
 			w.bind(class)
 		default:
