@@ -56,7 +56,7 @@ func missingArtifacts(request framework.Request, version string) []maven.Coordin
 		missing = append(missing, maven.Coordinates{Group: group, Artifact: "dubbo-native", Version: version})
 	}
 	// The all-in-one jar brings spring-context to programs that never use it, so Boot is the sign.
-	withSpring := request.MainClass != "" && has("org.springframework.boot.SpringApplication")
+	withSpring := request.MainClass != "" && has(bootClass)
 	if withSpring && !has(group+".config.spring6.beans.factory.annotation.ServiceAnnotationWithAotPostProcessor") {
 		missing = append(missing, maven.Coordinates{Group: group, Artifact: "dubbo-config-spring6", Version: version})
 	}

@@ -20,21 +20,29 @@ type derived struct {
 	hints map[string][]*aotv1.Hint
 	// extensionPoints are the users' interfaces that need an adaptive class.
 	extensionPoints []string
+	// usesXML says that a Spring bean file has Dubbo's elements.
+	usesXML bool
 }
 
 func derive(ctx context.Context, path *classpath.Path) (derived, error) {
 	s := &scanner{ctx: ctx, path: path, parsed: map[string]*classfile.Class{}}
 	annotated := s.annotatedClasses()
-	services := s.services(annotated)
+	beans := s.readBeanFiles()
+	services := s.withImplementations(slices.Concat(s.services(annotated), s.programmedServices(annotated), s.xmlServices(beans)))
 	result := derived{
 		hints: map[string][]*aotv1.Hint{
 			"lookups":    s.lookupHints(annotated),
 			"extensions": s.extensionHints(),
-			"services":   serviceHints(services),
+			"services":   s.serviceHints(services),
 			"settings":   s.settingsHints(),
 			"payloads":   s.payloadHints(services),
+			"hessian":    s.hessianHints(),
+			"internals":  s.internalHints(),
+			"companions": s.companionHints(),
+			"xml":        s.xmlHints(beans),
 		},
 		extensionPoints: s.extensionPoints(annotated),
+		usesXML:         beans.usesDubbo && s.has(springCustomizer) && s.has(xmlReader),
 	}
 	return result, cmp.Or(s.err, ctx.Err())
 }
@@ -99,12 +107,12 @@ func isFrameworkJar(entry *classpath.Entry) bool {
 	return !entry.Own && (owner == group || strings.HasPrefix(owner, "org.springframework"))
 }
 
-// annotatedClasses returns the classes outside the frameworks' jars that may use Dubbo's annotations,
-// directly or through an annotation of their own.
+// annotatedClasses returns the classes outside the frameworks' jars that may use Dubbo's API or its
+// annotations, directly or through an annotation of their own.
 func (s *scanner) annotatedClasses() []*classfile.Class {
 	var found []*classfile.Class
 	seen := map[string]bool{}
-	markers := [][]byte{[]byte("/dubbo/config/annotation/"), []byte("/dubbo/common/extension/")}
+	markers := [][]byte{[]byte("/dubbo/config/"), []byte("/dubbo/common/extension/")}
 	for len(markers) > 0 {
 		var composed [][]byte
 		for _, name := range s.classesMentioning(markers) {
@@ -148,8 +156,8 @@ func isDubboClass(name string) bool {
 	return strings.HasPrefix(name, group+".") || strings.HasPrefix(name, "com.alibaba.dubbo.")
 }
 
-// lines returns the lines of one of Dubbo's list files, without comments and blanks.
-func (s *scanner) lines(entry *classpath.Entry, file string) []string {
+// text returns a file as UTF-8, or nil after an error.
+func (s *scanner) text(entry *classpath.Entry, file string) []byte {
 	if s.stopped() {
 		return nil
 	}
@@ -161,14 +169,42 @@ func (s *scanner) lines(entry *classpath.Entry, file string) []string {
 		s.err = &diag.Error{ID: "bad-encoding", Position: entry.Position(file), Message: err.Error(), Fix: "save the file as UTF-8", Cause: err}
 		return nil
 	}
+	return content
+}
+
+// lines returns the lines of one of Dubbo's list files, without comments and blanks.
+func (s *scanner) lines(entry *classpath.Entry, file string) []string {
 	var lines []string
-	for _, line := range strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for _, line := range strings.FieldsFunc(string(s.text(entry, file)), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
 	return lines
+}
+
+// properties returns the pairs in a file of KEY=VALUE lines, where a backslash quotes a colon.
+func (s *scanner) properties(entry *classpath.Entry, file string) map[string]string {
+	pairs := map[string]string{}
+	for _, line := range s.lines(entry, file) {
+		if key, value, found := strings.Cut(strings.ReplaceAll(line, `\:`, ":"), "="); found {
+			pairs[strings.TrimSpace(key)] = strings.TrimSpace(value)
+		}
+	}
+	return pairs
+}
+
+// onlyWith makes hints count only if a class is in the image.
+func onlyWith(class string, hints []*aotv1.Hint) []*aotv1.Hint {
+	for _, hint := range hints {
+		hint.Condition = class
+	}
+	return hints
+}
+
+func declaredMembers() *aotv1.TypeAccess {
+	return &aotv1.TypeAccess{AllDeclaredConstructors: new(true), AllDeclaredMethods: new(true), AllDeclaredFields: new(true)}
 }
 
 // reflection returns a hint in the legacy dialect, which every supported GraalVM reads as it is.

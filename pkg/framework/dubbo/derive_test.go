@@ -56,9 +56,10 @@ func TestLookups(t *testing.T) {
 		jartest.Classes(class{Name: "a.Filter", Annotations: annotated(activate, values{"onClass": []any{"lib.Mine"}}), Strings: []string{"lib.Unused"}}),
 		dubboJar("3.3.6").With(
 			class{Name: group + ".Json", Annotations: annotated(activate, values{"onClass": []any{"lib.JSON", ""}})},
-			class{Name: group + ".Probe", Strings: []string{"lib.JSONB", "lib.Absent", "lib/JSON", "Word", group + ".Probe"}}),
-		classes("lib.JSON", "lib.JSONB", "lib.Mine", "lib.Unused", "Word"))
-	assertHints(t, result, "lookups", "", "lib.JSON if ~.Json", "lib.JSONB if ~.Probe", "lib.Mine if a.Filter")
+			class{Name: group + ".Probe", Strings: []string{"lib.JSONB", "lib.Absent", "lib/JSON", "Word", group + ".Probe"}},
+			class{Name: group + ".Rest", Flags: jartest.Enum, Strings: []string{"lib."}, Fields: members{{Name: "Param", Descriptor: "I"}, {Name: "Absent", Descriptor: "I"}}}),
+		classes("lib.Param", "lib.JSON", "lib.JSONB", "lib.Mine", "lib.Unused", "Word"))
+	assertHints(t, result, "lookups", "", "lib.JSON if ~.Json", "lib.JSONB if ~.Probe", "lib.Mine if a.Filter", "lib.Param if ~.Rest")
 }
 
 func TestExtensions(t *testing.T) {
@@ -88,7 +89,7 @@ func TestExtensions(t *testing.T) {
 func TestServices(t *testing.T) {
 	const generic = group + ".rpc.service.GenericService"
 	reference, export := annotated(referenceAnnotations[0], nil), annotated(serviceAnnotations[0], nil)
-	apis := jartest.Files{}
+	apis := jartest.Classes(class{Name: "a.Exporter", Interfaces: []string{"a.Exported"}}, class{Name: "a.Fake", Interfaces: []string{"a.Field"}})
 	for _, name := range strings.Fields("a.Field a.Setter a.Bean a.Named a.Inherited a.Exported a.Composed a.Unused " + generic) {
 		apis = apis.With(class{Name: name, Flags: jartest.Interface})
 	}
@@ -115,7 +116,7 @@ func TestServices(t *testing.T) {
 		"a.Field", "a.Field +", "a.Setter", "a.Setter +", "a.Bean", "a.Bean +",
 		"a.Named", "a.Named +", "~.rpc.service.GenericService", "~.rpc.service.GenericService +",
 		"~.rpc.service.GenericService + a.Named", "a.Named ~.rpc.service.GenericService +",
-		"a.Exported", "a.Server", "a.Inherited", "a.Short", "a.Composed")
+		"a.Exported", "a.Exporter", "a.Server", "a.Inherited", "a.Short", "a.Composed")
 }
 
 func TestPayloads(t *testing.T) {
@@ -149,8 +150,8 @@ func TestPayloads(t *testing.T) {
 			t.Errorf("java.%s has %q", name, got)
 		}
 	}
-	if _, found := flags["java.util.BitSet"]; !found {
-		t.Error("java.util.BitSet, of the allow list, has no hint")
+	if got := flags["java.util.BitSet"]; !slices.Contains(got, "allDeclaredConstructors") {
+		t.Errorf("java.util.BitSet, of the allow list, has %q", got)
 	}
 }
 
@@ -169,4 +170,45 @@ func TestDamagedClassIsNamed(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "app.jar!/a/Bad.class") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestHessian(t *testing.T) {
+	hessian := classes(hessianPackage + "DateSerializer").With(class{Name: hessianPackage + "DateHandle", Interfaces: []string{hessianPackage + "HessianHandle"}})
+	hessian["META-INF/dubbo/hessian/serializers"] = "java.time.LocalDate=" + hessianPackage + "DateSerializer"
+	var want []string
+	for _, subject := range []string{
+		"META-INF/dubbo/hessian/serializers", "java.time.LocalDate", hessianPackage + "DateSerializer", hessianPackage + "DateHandle",
+		"java.lang.Class", "java.lang.reflect.RecordComponent",
+	} {
+		want = append(want, subject+" if "+hessianPackage+"SerializerFactory")
+	}
+	assertHints(t, mustDerive(t, classes("a.Main"), hessian), "hessian", "", want...)
+	assertHints(t, mustDerive(t, classes("a.Main")), "hessian", "")
+}
+
+func TestInternals(t *testing.T) {
+	const metadata = group + ".metadata."
+	dubbo := classes(metadata+"MetadataInfo$ServiceInfo", metadata+"definition.model.TypeDefinition", metadata+"Other", metadata+"DubboMetadataServiceV2Triple").With(
+		class{Name: metadata + "MetadataInfoV2", Super: "com.google.protobuf.GeneratedMessageV3"},
+		class{Name: metadataServiceV2, Flags: jartest.Interface, Methods: members{{Name: "get", Descriptor: "()Lorg/apache/dubbo/metadata/MetadataInfoV2;"}}})
+	want := []string{"~.metadata.MetadataInfo$ServiceInfo", "~.metadata.definition.model.TypeDefinition"}
+	assertHints(t, mustDerive(t, classes("a.Main"), dubbo), "internals", "", want...)
+
+	const condition = " if ~.metadata.MetadataServiceV2"
+	want = append(want, "~.metadata.MetadataInfoV2", "~.metadata.MetadataServiceV2"+condition, "~.metadata.DubboMetadataServiceV2Triple"+condition)
+	assertHints(t, mustDerive(t, classes("a.Main"), dubbo, classes("com.google.protobuf.Message")), "internals", "", want...)
+}
+
+func TestCompanions(t *testing.T) {
+	const slot, current, former = "com.alibaba.csp.sentinel.Slot", "org.apache.seata.Manager", "io.seata.Manager"
+	own := classes("a.Slot", "a.Manager", "a.Driver")
+	own["META-INF/services/"+slot], own["META-INF/seata/"+former], own["META-INF/services/a.Driver"] = "a.Slot # mine\na.Absent", "a.Manager", "a.Driver"
+	assertHints(t, mustDerive(t, own, classes(slot, current, former, seataSettings+"Transport")), "companions", "",
+		"META-INF/services/"+slot+" if "+slot, slot+" if "+slot, "a.Slot if "+slot,
+		"META-INF/seata/"+former+" if "+current, former+" if "+current, "a.Manager if "+current,
+		seataSettings+"Transport")
+
+	nacos := classes("n.Instance").With(class{Name: "n.Request", Fields: members{{Name: "instance", Descriptor: "Ln/Instance;"}}})
+	nacos[nacosMessages] = "n.Request"
+	assertHints(t, mustDerive(t, classes("a.Main"), nacos), "companions", "", "n.Request", "n.Instance")
 }

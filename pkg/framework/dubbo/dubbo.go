@@ -26,11 +26,16 @@ const (
 	// coreClass is in dubbo-common, which a library that only implements an extension also needs.
 	coreClass = group + ".common.extension.ExtensionLoader"
 	// runtimeClass is what every program that exports or calls a service has.
-	runtimeClass = group + ".config.bootstrap.DubboBootstrap"
+	runtimeClass     = group + ".config.bootstrap.DubboBootstrap"
+	springCustomizer = group + ".config.spring.context.DubboSpringInitCustomizer"
+	bootClass        = "org.springframework.boot.SpringApplication"
 )
 
 //go:embed AdaptiveSources.java
 var adaptiveSourcesProgram string
+
+//go:embed XmlBeans.java
+var xmlBeansSource string
 
 // RPC is the [framework.Framework] for programs that provide or call Dubbo services, with or without Spring.
 type RPC struct{}
@@ -53,22 +58,22 @@ func (RPC) Detect(_ context.Context, request framework.Request) (*aotv1.Framewor
 
 // Generate implements [framework.Framework].
 func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
+	var found derived
 	tasks, taskCtx := errgroup.WithContext(ctx)
 	tasks.Go(func() error {
 		// The processor reads neither the main class nor the classes directory.
 		return w.Run(taskCtx, framework.Program{Main: processorClass, Args: []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"}})
 	})
-	tasks.Go(func() error {
-		derived, err := derive(taskCtx, w.Request.ClassPath)
-		if err != nil {
+	tasks.Go(func() (err error) {
+		if found, err = derive(taskCtx, w.Request.ClassPath); err != nil {
 			return err
 		}
-		for topic, hints := range derived.hints {
+		for topic, hints := range found.hints {
 			if err := w.WriteHints(topic, hints); err != nil {
 				return err
 			}
 		}
-		return generateAdaptive(taskCtx, w, derived.extensionPoints)
+		return generateAdaptive(taskCtx, w, found.extensionPoints)
 	})
 	if err := tasks.Wait(); err != nil {
 		return err
@@ -77,7 +82,21 @@ func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
 	if err != nil {
 		return err
 	}
+	if found.usesXML {
+		if err := addXMLBeans(w); err != nil {
+			return err
+		}
+	}
 	return w.WriteHints("adaptive", hints)
+}
+
+// addXMLBeans adds the extension without which nothing that is set up in XML starts.
+func addXMLBeans(w *framework.Workspace) error {
+	const class, list = "rulesaot.dubbo.XmlBeans", "META-INF/dubbo/" + springCustomizer
+	if err := w.AddFiles(map[string]string{"XmlBeans.java": xmlBeansSource, list: "xml-beans=" + class + "\n"}); err != nil {
+		return err
+	}
+	return w.WriteHints("xml-beans", []*aotv1.Hint{resource(list), extensionHint(class)})
 }
 
 // generateAdaptive writes the adaptive classes of extension points that Dubbo's processor does not scan.

@@ -30,11 +30,25 @@ func (s *scanner) lookupHints(annotated []*classfile.Class) []*aotv1.Hint {
 		for _, name := range entry.Classes(group + ".") {
 			if class := s.parse(name); class != nil {
 				add(class, onClass(class))
-				add(class, slices.DeleteFunc(class.Strings, func(text string) bool { return !s.namesClass(text) }))
+				add(class, slices.DeleteFunc(slices.Concat(class.Strings, constantsInPackages(class)), func(text string) bool { return !s.namesClass(text) }))
 			}
 		}
 	}
 	return hints
+}
+
+// constantsInPackages returns the names that an enum may make from a package and its constants, as those
+// of the annotations for REST do.
+func constantsInPackages(class *classfile.Class) []string {
+	var names []string
+	for _, text := range class.Strings {
+		if class.Flags.Has(classfile.Enum) && strings.HasSuffix(text, ".") {
+			for _, field := range class.Fields {
+				names = append(names, text+field.Name)
+			}
+		}
+	}
+	return names
 }
 
 // namesClass is false for a word without a package, which matches a class only by chance.

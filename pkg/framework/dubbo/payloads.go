@@ -95,6 +95,9 @@ func (s *scanner) addAllowed(walker *hints.Walker) []*aotv1.Hint {
 			case strings.HasPrefix(line, "java.") && !strings.HasSuffix(line, "."):
 				// A serializer finds these by the name on the wire, and has its own code for their content.
 				all = append(all, reflection(line, &aotv1.TypeAccess{}))
+				if strings.HasPrefix(line, "java.util.") { // Hessian tries a collection's constructor first.
+					all = append(all, reflection(line, &aotv1.TypeAccess{AllDeclaredConstructors: new(true)}))
+				}
 				walker.AddClass(line)
 			case !isFrameworkJar(entry) && !isDubboClass(line):
 				s.addByPrefix(walker, line)
@@ -139,11 +142,17 @@ func (s *scanner) neighbours(services []service) []string {
 	return classes
 }
 
+func (s *scanner) walk(walker *hints.Walker) []*aotv1.Hint {
+	found, err := walker.Hints(s.ctx)
+	s.err = cmp.Or(s.err, err)
+	return found
+}
+
 // walkWithSubclasses ends the walk, adding those candidates that are exceptions or extend what it found.
 func (s *scanner) walkWithSubclasses(walker *hints.Walker, candidates []string) []*aotv1.Hint {
 	for {
-		found, err := walker.Hints(s.ctx)
-		if s.err = cmp.Or(s.err, err); s.stopped() {
+		found := s.walk(walker)
+		if s.stopped() {
 			return nil
 		}
 		carried := map[string]bool{}

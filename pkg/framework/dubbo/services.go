@@ -8,7 +8,10 @@ import (
 )
 
 const (
-	referenceBean = group + ".config.spring.ReferenceBean"
+	referenceBean  = group + ".config.spring.ReferenceBean"
+	genericService = group + ".rpc.service.GenericService"
+	// formerGenericService is in the all-in-one jar, for programs that were written for Dubbo 2.6.
+	formerGenericService = "com.alibaba.dubbo.rpc.service.GenericService"
 	// Every proxy of a reference has these two interfaces.
 	echoService = group + ".rpc.service.EchoService"
 	destroyable = group + ".rpc.service.Destroyable"
@@ -29,6 +32,8 @@ type service struct {
 	api classfile.Type
 	// implementation is the exported class, if it is known.
 	implementation string
+	// anyImplementation says that it may be exported with a class that is not known.
+	anyImplementation bool
 	// proxies lists the interfaces of each proxy class that the place needs.
 	proxies [][]string
 }
@@ -108,7 +113,7 @@ func (s *scanner) exported(annotation classfile.Annotation, declared classfile.T
 	if class == nil {
 		return nil
 	}
-	export := service{api: declared}
+	export := service{api: declared, anyImplementation: class.Flags.Has(classfile.Abstract)}
 	if !class.Flags.Has(classfile.Interface) {
 		export.implementation = class.Name
 		// The bound stops a cycle of superclasses, which no compiler writes.
@@ -135,17 +140,46 @@ func (s *scanner) referenced(annotation classfile.Annotation, declared classfile
 	if s.has(declared.Name) {
 		reference := service{api: declared, proxies: [][]string{{declared.Name, echoService, destroyable}}}
 		if len(services) > 0 {
-			// A generic reference: Spring's lazy proxy puts the real interface last, Dubbo's own first.
-			reference.proxies = append(reference.proxies,
-				[]string{declared.Name, echoService, destroyable, named}, []string{named, declared.Name, echoService, destroyable})
+			// A generic reference: Spring's lazy proxy puts the real interface last.
+			reference.proxies = slices.Concat(reference.proxies, s.genericProxies(named), [][]string{{declared.Name, echoService, destroyable, named}})
 		}
 		services = append(services, reference)
 	}
 	return services
 }
 
+// withImplementations adds, where the exported class is not known, each one beside the service that could be it.
+func (s *scanner) withImplementations(services []service) []service {
+	open := map[string]bool{}
+	for _, service := range services {
+		if service.anyImplementation {
+			open[service.api.Name] = true
+		}
+	}
+	if len(open) == 0 {
+		return services
+	}
+	for _, class := range s.neighbours(services) {
+		for _, super := range s.supertypes(class)[1:] {
+			if open[super] {
+				services = append(services, service{api: classfile.Type{Name: super}, implementation: class})
+			}
+		}
+	}
+	return services
+}
+
+// genericProxies returns the proxies that Dubbo makes for a generic reference to an interface that it can load.
+func (s *scanner) genericProxies(api string) [][]string {
+	proxies := [][]string{{api, genericService, echoService, destroyable}}
+	if s.has(formerGenericService) {
+		proxies = append(proxies, []string{api, formerGenericService, genericService, echoService, destroyable}, []string{api, formerGenericService, echoService, destroyable})
+	}
+	return proxies
+}
+
 // serviceHints lets Dubbo list and call the services' methods, and create the proxies of references.
-func serviceHints(services []service) []*aotv1.Hint {
+func (s *scanner) serviceHints(services []service) []*aotv1.Hint {
 	var hints []*aotv1.Hint
 	for _, service := range services {
 		for _, class := range []string{service.api.Name, service.implementation} {
@@ -153,6 +187,7 @@ func serviceHints(services []service) []*aotv1.Hint {
 				hints = append(hints, reflection(class, &aotv1.TypeAccess{AllPublicMethods: new(true)}))
 			}
 		}
+		hints = append(hints, s.stubHints(service.api.Name)...)
 		for _, names := range service.proxies {
 			interfaces := &aotv1.TypeList{Names: names}
 			hints = append(hints, &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Proxy{Proxy: interfaces}})

@@ -17,7 +17,7 @@ func (s *scanner) settingsHints() []*aotv1.Hint {
 	var queue []string
 	for _, entry := range s.path.Entries() {
 		for _, class := range entry.Classes(group + ".config.") {
-			if strings.HasSuffix(class, "Config") && slices.Contains(s.supertypes(class), group+".config.AbstractConfig") {
+			if (strings.HasSuffix(class, "Config") || strings.HasSuffix(class, "Bean")) && slices.Contains(s.supertypes(class), group+".config.AbstractConfig") {
 				queue = append(queue, class)
 			}
 		}
