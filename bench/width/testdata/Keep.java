@@ -1,3 +1,3 @@
-package library;
+package org.library;
 
 public @interface Keep {}

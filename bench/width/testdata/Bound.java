@@ -1,3 +1,3 @@
-package app;
+package com.shop;
 
 public @interface Bound {}

@@ -1,15 +1,16 @@
-package part00000;
+package com.shop.part00000;
 
-import app.Json;
+import com.shop.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** The benchmark copies this package, and points next00000 in each copy at the one that follows. */
 public class Service {
-  @app.Bound
+  @com.shop.Bound
   public record Order(String id, List<Item> items) {}
 
+  @org.library.Keep
   public record Item(String name, int count) {}
 
   public String handle(String body) throws Exception {
@@ -21,7 +22,7 @@ public class Service {
       }
     }
     if (large.isEmpty()) {
-      return new next00000.Service().handle(order.items().stream().map(Item::name).collect(Collectors.joining(",")));
+      return new com.shop.next00000.Service().handle(order.items().stream().map(Item::name).collect(Collectors.joining(",")));
     }
     return Json.write(new Order(order.id() + "-large", large));
   }

@@ -1,4 +1,4 @@
-package app;
+package com.shop;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 

@@ -1,4 +1,4 @@
-package next00000;
+package com.shop.next00000;
 
 public class Service {
   public native String handle(String body);
