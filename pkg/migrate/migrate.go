@@ -47,6 +47,8 @@ type Result struct {
 	Files []File `json:"files"`
 	// Images are the labels of the native_image targets.
 	Images []string `json:"images"`
+	// HasTests tells whether the files declare a test.
+	HasTests bool `json:"hasTests"`
 	// Profile is the Maven profile that was activated because it has native-maven-plugin.
 	Profile string `json:"profile,omitempty"`
 	// Omissions are what the files do not carry over, each with what to do about it.
@@ -108,7 +110,7 @@ func plan(ctx context.Context, root string, described *mvn.Project, maven resolv
 		m.listPlugins()
 	}
 	files := p.files(rules)
-	return &Result{Dir: root, Files: files, Images: p.images, Profile: p.Profile, Omissions: p.omissions.list()}, nil
+	return &Result{Dir: root, Files: files, Images: p.images, HasTests: p.hasTests, Profile: p.Profile, Omissions: p.omissions.list()}, nil
 }
 
 func isFile(path string) bool {

@@ -31,6 +31,7 @@ type project struct {
 	processors  map[string][]string
 	javaRelease int
 	images      []string
+	hasTests    bool
 	omissions   omissions
 }
 

@@ -96,6 +96,7 @@ func testPatterns(texts []string) (all patterns) {
 
 // testAttrs returns what all of a module's java_test targets have.
 func (m *module) testAttrs(config *mvn.Element) starlark.Attrs {
+	m.project.hasTests = true
 	var flags []string
 	for _, flag := range words(cmp.Or(config.Value("argLine"), m.property("argLine"))) {
 		// Another plugin, such as JaCoCo's, sets this one while Maven builds.

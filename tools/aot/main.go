@@ -25,6 +25,7 @@ const (
 
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
+		newInitCommand(),
 		newBuildCommand(),
 		newCheckCommand(),
 		newVerifyCommand(),
