@@ -45,6 +45,8 @@ type Fix struct {
 	// Files are Java sources to compile, and resources, from the directory beside the record's file.
 	// Those under output/ go into the step's jar; those under processor/ only onto its class path.
 	Files fs.FS `json:"-"`
+	// Requires lists the classes of other artifacts that Files need. If one is absent, Files are left out.
+	Requires []string `json:"requires"`
 }
 
 // Catalog is a list of fixes.
@@ -83,6 +85,24 @@ func load(files fs.FS) (Catalog, error) {
 		}
 	}
 	return catalog, nil
+}
+
+// Identify returns a jar's coordinates, or if they are unknown, those that its file name has as an artifact
+// of the catalog. Many jars say nothing of themselves, and inside a Spring Boot jar nothing else does.
+func (c Catalog) Identify(known maven.Coordinates, fileName string) maven.Coordinates {
+	if !known.IsZero() {
+		return known
+	}
+	for _, fix := range c {
+		for _, module := range fix.Artifacts {
+			group, artifact, _ := strings.Cut(module, ":")
+			version, found := strings.CutPrefix(strings.TrimSuffix(fileName, ".jar"), artifact+"-")
+			if found && version != "" && '0' <= version[0] && version[0] <= '9' {
+				return maven.Coordinates{Group: group, Artifact: artifact, Version: version}
+			}
+		}
+	}
+	return known
 }
 
 // Query describes a build.

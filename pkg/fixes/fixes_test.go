@@ -76,3 +76,21 @@ func TestBuiltinRecordsAreCompleteAndDocumented(t *testing.T) {
 		}
 	}
 }
+
+func TestIdentifyGoesByFileNameOnlyWithoutCoordinates(t *testing.T) {
+	catalog := Catalog{{Artifacts: []string{"g:core"}}}
+	known := maven.Coordinates{Group: "other", Artifact: "core", Version: "2"}
+	if got := catalog.Identify(known, "core-2.jar"); got != known {
+		t.Errorf("got %v", got)
+	}
+	for file, want := range map[string]maven.Coordinates{
+		"core-6.6.1.Final.jar": {Group: "g", Artifact: "core", Version: "6.6.1.Final"},
+		"core-tools-1.jar":     {},
+		"core-.jar":            {},
+		"core.jar":             {},
+	} {
+		if got := catalog.Identify(maven.Coordinates{}, file); got != want {
+			t.Errorf("%s: got %v", file, got)
+		}
+	}
+}

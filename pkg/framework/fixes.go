@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/rules-aot/rules_aot/pkg/fixes"
 )
 
 func selectFixes(request Request) ([]fixes.Match, error) {
 	query := fixes.Query{GraalVM: request.GraalVM, Disabled: request.DisabledFixes}
+	catalog := fixes.Builtin()
 	for _, entry := range request.ClassPath.Entries() {
-		query.Artifacts = append(query.Artifacts, entry.Coordinates)
+		query.Artifacts = append(query.Artifacts, catalog.Identify(entry.Coordinates, entry.Name))
 	}
-	return fixes.Builtin().Select(query)
+	return catalog.Select(query)
 }
 
 // extendProcessor puts on the class path what known fixes add to the step itself.
@@ -29,7 +31,7 @@ func (w *Workspace) extendProcessor(ctx context.Context) error {
 // writeFilesOfFixes copies one part of the files that known fixes have for this framework.
 func (w *Workspace) writeFilesOfFixes(part, sources, resources string) error {
 	for _, fix := range w.fixes {
-		if fix.Framework != w.name {
+		if fix.Framework != w.name || slices.ContainsFunc(fix.Requires, w.lacks) {
 			continue
 		}
 		err := fs.WalkDir(fix.Files, part, func(name string, entry fs.DirEntry, err error) error {
@@ -47,4 +49,9 @@ func (w *Workspace) writeFilesOfFixes(part, sources, resources string) error {
 		}
 	}
 	return nil
+}
+
+func (w *Workspace) lacks(class string) bool {
+	_, found := w.Request.ClassPath.FindClass(class)
+	return !found
 }

@@ -25,9 +25,9 @@ func (m *merger) applyFixes() ([]task, error) {
 	query := fixes.Query{GraalVM: m.GraalVM}
 	jars := map[maven.Coordinates][]*classpath.Entry{}
 	for _, entry := range m.ClassPath.Entries() {
-		if !entry.Coordinates.IsZero() {
-			query.Artifacts = append(query.Artifacts, entry.Coordinates)
-			jars[entry.Coordinates] = append(jars[entry.Coordinates], entry)
+		if artifact := catalog.Identify(entry.Coordinates, entry.Name); !artifact.IsZero() {
+			query.Artifacts = append(query.Artifacts, artifact)
+			jars[artifact] = append(jars[artifact], entry)
 		}
 	}
 	// The manifest lists disabled fixes too, so they are selected and only their IDs are checked.
