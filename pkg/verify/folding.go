@@ -22,10 +22,13 @@ func (p *program) inBuilder(s sighting) bool {
 	})
 }
 
+// hotSpotInstantiators names the classes that Objenesis, shaded or not, uses only on a VM with HotSpot's name.
+const hotSpotInstantiators = ".objenesis.instantiator.sun.SunReflectionFactory"
+
 // canHappen is false for an access in code that the executable has in another form, or not at all.
 func (p *program) canHappen(s sighting) bool {
 	return !slices.ContainsFunc(s.Stack, func(frame *recorder.Frame) bool {
-		return p.origin(frame.Class) != runtime && !p.registry.Runs(frame.Class, frame.Method)
+		return p.origin(frame.Class) != runtime && (!p.registry.Runs(frame.Class, frame.Method) || strings.Contains(frame.Class, hotSpotInstantiators))
 	})
 }
 

@@ -179,6 +179,10 @@ var thrown = map[access.Kind][]string{
 // isCaught reports whether a library catches the refusal near the access, and can go on from there.
 func (p *program) isCaught(s sighting) bool {
 	return slices.ContainsFunc(p.libraryFrames(s), func(i int) bool {
+		// This one catches it only to try Kotlin's primary constructor, and then throws.
+		if frame := s.Stack[i]; frame.Class == "org.springframework.beans.BeanUtils" && frame.Method == "instantiateClass" {
+			return false
+		}
 		return slices.ContainsFunc(p.code.callsAt(s.Stack, i), func(at call) bool { return at.recovers(s.Kind) })
 	})
 }

@@ -249,6 +249,10 @@ func TestWorkloads(t *testing.T) {
 			driver:    `"$APP" 'Accesses$Named' -Dprefix=app. exit & "$APP" 'app.Accesses$Loaded' 'a b' && wait`,
 			startsApp: true, err: ok, misses: []string{loaded, named},
 		},
+		"options of either VM": {
+			driver:    `"$APP" 'app.Accesses$Named' exit -XX:+VerboseGC -XX:+PrintCommandLineFlags | grep -q -- -XX:+UseSerialGC`,
+			startsApp: true, err: ok, misses: []string{named},
+		},
 		"idle driver": {driver: "true", startsApp: true, err: "workload-empty"},
 		"time limit":  {driver: "sleep 600", startsApp: true, timeout: 50 * time.Millisecond, err: "workload-failed"},
 	} {

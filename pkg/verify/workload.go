@@ -122,10 +122,15 @@ func (s *session) runApp(ctx context.Context) error {
 // launcher moves the JVM's options in front of the main class, as [jvm.SplitArguments] does.
 const launcher = `#!/bin/sh
 count=$#
-for arg; do case $arg in -D?* | -Xm[nsx]?* | -Xss?*) set -- "$@" "$arg" ;; esac; done
+for arg; do
+  case $arg in
+    -D?* | -Xm[nsx]?* | -Xss?*) set -- "$@" "$arg" ;;
+    -XX:*) set -- "$@" -XX:+IgnoreUnrecognizedVMOptions "$arg" ;;
+  esac
+done
 set -- "$@" %s
 while [ $((count -= 1)) -ge 0 ]; do
-  case $1 in -D?* | -Xm[nsx]?* | -Xss?*) ;; *) set -- "$@" "$1" ;; esac
+  case $1 in -D?* | -Xm[nsx]?* | -Xss?* | -XX:*) ;; *) set -- "$@" "$1" ;; esac
   shift
 done
 exec %s %s "$@"
