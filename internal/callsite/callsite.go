@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
@@ -78,9 +78,7 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 		}
 	}
 	if len(a.grants) > 0 && len(a.judgments) > 0 {
-		granted := proto.CloneOf(m)
-		granted.Hints = append(granted.Hints, a.grants...)
-		a.registry = access.New(granted, path, request.Arguments...)
+		a.registry = access.New(withHints(m, a.grants), path, request.Arguments...)
 	}
 	for _, judge := range a.judgments {
 		if ctx.Err() == nil {
@@ -91,6 +89,17 @@ func Check(ctx context.Context, request Request) ([]*diag.Error, error) {
 		return nil, err
 	}
 	return a.sortedFindings(), nil
+}
+
+// withHints shares all else with m, which may be most of the memory in use.
+func withHints(m *aotv1.Manifest, more []*aotv1.Hint) *aotv1.Manifest {
+	extended := &aotv1.Manifest{}
+	m.ProtoReflect().Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		extended.ProtoReflect().Set(field, value)
+		return true
+	})
+	extended.Hints = slices.Concat(m.GetHints(), more)
+	return extended
 }
 
 func (a *analysis) examine(c call) {

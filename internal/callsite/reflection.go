@@ -42,7 +42,7 @@ func (a *analysis) needAnyClass(t trail, prefix string) {
 			return
 		}
 		var candidates []access.Access
-		for _, entry := range a.path.Entries() {
+		for _, entry := range a.path.UnderPackage(prefix) {
 			for _, name := range entry.Classes(prefix) {
 				candidate := access.Access{Kind: access.Class, Class: name}
 				if a.registry.Allows(candidate) {

@@ -21,15 +21,20 @@ type classes struct {
 	parsed   sync.Map
 	surveyed sync.Map
 
+	ownSurvey                          func() survey
 	providers, mentions, createdArrays func() map[string]bool
 }
 
 func newClasses(path *classpath.Path) *classes {
 	c := &classes{path: path}
 	c.providers, c.mentions, c.createdArrays = sync.OnceValue(c.findProviders), sync.OnceValue(c.findMentions), sync.OnceValue(c.findCreatedArrays)
+	c.ownSurvey = sync.OnceValue(func() survey {
+		return c.survey(slices.DeleteFunc(slices.Clone(path.Entries()), func(entry *classpath.Entry) bool { return !entry.Own })...)
+	})
 	return c
 }
 
+// load keeps only the declarations and the calls.
 func (c *classes) load(name string) *classfile.Class {
 	if class, found := c.parsed.Load(name); found {
 		return class.(*classfile.Class)
@@ -37,6 +42,11 @@ func (c *classes) load(name string) *classfile.Class {
 	var class *classfile.Class
 	if file, found := c.path.FindClass(name); found {
 		class, _ = file.Parse()
+	}
+	if class != nil {
+		calls := class.Calls
+		class.DropCode()
+		class.Calls = calls
 	}
 	c.parsed.Store(name, class)
 	return class
@@ -72,12 +82,12 @@ func (c *classes) hierarchy(name string) []string {
 	return names
 }
 
-// survey is what the classes of one entry do with other classes.
+// survey is what the classes of some entries do with other classes.
 type survey struct{ extended, instantiated map[string]bool }
 
-func (c *classes) survey(entry *classpath.Entry) survey {
-	once, _ := c.surveyed.LoadOrStore(entry, sync.OnceValue(func() survey {
-		s := survey{extended: map[string]bool{}, instantiated: map[string]bool{}}
+func (c *classes) survey(entries ...*classpath.Entry) survey {
+	s := survey{extended: map[string]bool{}, instantiated: map[string]bool{}}
+	for _, entry := range entries {
 		for _, name := range entry.Classes("") {
 			class := c.load(name)
 			if class == nil {
@@ -92,17 +102,20 @@ func (c *classes) survey(entry *classpath.Entry) survey {
 				}
 			}
 		}
-		return s
-	}))
-	return once.(func() survey)()
+	}
+	return s
 }
 
 // nearby reports whether the survey of the class's own entry, or of the user's code, has the class.
 func (c *classes) nearby(name string, in func(survey) map[string]bool) bool {
 	file, _ := c.path.FindClass(name)
-	return slices.ContainsFunc(c.path.Entries(), func(entry *classpath.Entry) bool {
-		return (entry.Own || entry == file.Entry) && in(c.survey(entry))[name]
-	})
+	if file.Entry != nil && !file.Entry.Own {
+		once, _ := c.surveyed.LoadOrStore(file.Entry, sync.OnceValue(func() survey { return c.survey(file.Entry) }))
+		if in(once.(func() survey)())[name] {
+			return true
+		}
+	}
+	return in(c.ownSurvey())[name]
 }
 
 // findProviders returns the classes that the builder registers for ServiceLoader.

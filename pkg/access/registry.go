@@ -33,7 +33,7 @@ type Registry struct {
 	heirs        func() map[string][]string
 	inSignatures func() signatures
 	replaced     func() map[string]bool
-	matchers     func() []func(string) bool
+	matching     func() func(resource string) []*aotv1.Hint
 	reachable    sync.Map
 }
 
@@ -55,7 +55,7 @@ func New(m *aotv1.Manifest, path *classpath.Path, arguments ...string) *Registry
 	r.indexOptions(arguments)
 	r.heirs, r.inSignatures = sync.OnceValue(r.findHeirs), sync.OnceValue(r.findSignatures)
 	r.replaced = sync.OnceValue(r.findReplaced)
-	r.matchers = sync.OnceValue(r.resourceMatchers)
+	r.matching = sync.OnceValue(func() func(string) []*aotv1.Hint { return metadata.ResourceIndex(r.resources) })
 	return r
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
-	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -22,18 +21,10 @@ func (r *Registry) indexResourceOption(word string) {
 	}
 }
 
-func (r *Registry) resourceMatchers() []func(string) bool {
-	matchers := make([]func(string) bool, len(r.resources))
-	for i, hint := range r.resources {
-		matchers[i] = metadata.ResourceMatcher(hint)
-	}
-	return matchers
-}
-
 // opensDirectory asks for little: that any file in it is there.
 func (j *judge) opensDirectory(name string) bool {
 	empty := true
-	for _, entry := range j.classes.path.Entries() {
+	for _, entry := range j.classes.path.Under(name) {
 		for file := range entry.Files(name) {
 			if empty = false; j.opens(file) {
 				return true
@@ -54,12 +45,7 @@ func (j *judge) opens(name string) bool {
 	if service, isService := strings.CutPrefix(name, classpath.ServicesDirectory); isService && j.classes.exists(service) {
 		return true
 	}
-	var matching []*aotv1.Hint
-	for i, matches := range j.matchers() {
-		if matches(name) {
-			matching = append(matching, j.resources[i])
-		}
-	}
+	matching := j.matching()(name)
 	if slices.ContainsFunc(matching, func(hint *aotv1.Hint) bool { return hint.GetPattern().GetExclude() }) {
 		return false
 	}

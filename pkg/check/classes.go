@@ -19,6 +19,8 @@ const (
 	previewMinor   = 0xFFFF
 	// One compiler run makes most jars, so a few classes tell for all. Reading all takes seconds.
 	librarySamples, ownSamples = 3, 64
+	// The user's jars get more, as one may be a fat jar. Those of a monorepo share this many.
+	allOwnSamples = 1024
 )
 
 // classVersions finds the jars whose classes the builder's JVM refuses to load.
@@ -69,7 +71,7 @@ func (p *program) sampleClasses(entry *classpath.Entry) (classes []classpath.Cla
 	}
 	wanted := librarySamples
 	if entry.Own {
-		wanted = ownSamples
+		wanted = max(librarySamples, min(ownSamples, allOwnSamples/len(p.own)))
 	}
 	step, index := max(1, count/wanted), 0
 	for file := range entry.Files("") {

@@ -92,7 +92,7 @@ func (f *missFinder) selectsAny(selector *regexp.Regexp, prefix string, literal 
 }
 
 func (p *program) anyFile(prefix string, test func(file string) bool) bool {
-	return slices.ContainsFunc(p.ClassPath.Entries(), func(entry *classpath.Entry) bool {
+	return slices.ContainsFunc(p.ClassPath.Under(prefix), func(entry *classpath.Entry) bool {
 		for file := range entry.Files(prefix) {
 			if test(file) {
 				return true

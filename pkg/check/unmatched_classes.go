@@ -48,9 +48,8 @@ func classUses(hint *aotv1.Hint, place *manifest.Place) (uses []classUse) {
 func (f *missFinder) initializationUses() (uses []classUse) {
 	for _, time := range []aotv1.ClassInitialization_Time{aotv1.ClassInitialization_TIME_BUILD, aotv1.ClassInitialization_TIME_RUN} {
 		for name, places := range f.Initializations(time) {
-			directory := strings.ReplaceAll(name, ".", "/") + "/"
 			for _, place := range places {
-				if place.Editable() && !f.exists(name) && !slices.ContainsFunc(f.ClassPath.Entries(), func(e *classpath.Entry) bool { return e.HasPrefix(directory) }) {
+				if place.Editable() && !f.exists(name) && len(f.ClassPath.UnderPackage(name+".")) == 0 {
 					uses = append(uses, classUse{place: place, name: name, onlyIfMisspelt: true})
 				}
 			}

@@ -127,7 +127,7 @@ func (p *program) locate(event *recorder.Event) bool {
 		return true
 	}
 	event.Name += "/"
-	return slices.ContainsFunc(p.ClassPath.Entries(), func(entry *classpath.Entry) bool { return entry.HasPrefix(event.Name) })
+	return len(p.ClassPath.Under(event.Name)) > 0
 }
 
 // byApplication reports whether the user's code makes the access, with no library in between.
