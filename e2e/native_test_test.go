@@ -13,8 +13,8 @@ import (
 
 const junitModule = `
 bazel_dep(name = "platforms", version = "1.0.0")
-bazel_dep(name = "rules_java", version = "8.14.0")
-bazel_dep(name = "rules_jvm_external", version = "6.10")
+bazel_dep(name = "rules_java", version = "9.3.0")
+bazel_dep(name = "rules_jvm_external", version = "7.1")
 
 maven = use_extension("@rules_jvm_external//:extensions.bzl", "maven")
 maven.install(artifacts = ["org.junit.jupiter:junit-jupiter:5.12.2", "org.junit.platform:junit-platform-launcher:1.12.2"])
