@@ -1,0 +1,65 @@
+"""The tests of a Dubbo example, which all run its one workload."""
+
+load("@rules_aot//rules:defs.bzl", "native_verify_test")
+load("@rules_java//java:java_binary.bzl", "java_binary")
+load("@rules_java//java:java_test.bzl", "java_test")
+
+# These JVMs live for seconds.
+SHORT_RUN = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+
+def peer(name, runtime_deps):
+    """The application on an ordinary JVM, with none of the AOT steps' output.
+
+    Args:
+      name: The program's name.
+      runtime_deps: The application.
+    """
+    java_binary(
+        name = name,
+        # On Java 24 and later, Dubbo 3.3.6 fails on the JSON libraries that are absent.
+        jvm_flags = SHORT_RUN + ["-Ddubbo.json-framework.prefer=fastjson2"],
+        main_class = "example.App",
+        runtime_deps = runtime_deps,
+    )
+
+def workload_tests(name, image, workload, programs, env = {}, kinds = ["jvm", "verify", "native"], tags = []):
+    """Declares NAME_KIND_test for each kind. Each runs `example.Workload`, with the program under test in $APP.
+
+    Args:
+      name: The start of the tests' names.
+      image: The native_image.
+      workload: The library with the workload.
+      programs: The other programs that it starts, by their environment variables.
+      env: More variables.
+      kinds: "jvm" for the image's class path on a JVM, "verify", and "native" for the executable.
+      tags: For the native test, and for the JVM test that gives figures to compare with.
+    """
+    env = env | {variable: "$(location %s)" % program for variable, program in programs.items()}
+
+    # Dubbo announces the machine's own address, so each test gets a network with loopback alone.
+    isolated = ["block-network"]
+    for kind, app in {"jvm": image + ".jvm", "native": image}.items():
+        if kind in kinds:
+            java_test(
+                name = "%s_%s_test" % (name, kind),
+                size = "large",
+                data = programs.values() + [app],
+                env = env | {"APP": "$(rootpath %s)" % app},
+                jvm_flags = SHORT_RUN,
+                main_class = "example.Workload",
+                tags = isolated + tags,
+                use_testrunner = False,
+                runtime_deps = [workload],
+            )
+    if "verify" in kinds:
+        java_binary(name = name + "_driver", jvm_flags = SHORT_RUN, main_class = "example.Workload", runtime_deps = [workload])
+        native_verify_test(
+            name = name + "_verify_test",
+            size = "large",
+            data = programs.values(),
+            driver = name + "_driver",
+            env = env,
+            image = image,
+            start_app = False,
+            tags = isolated,
+        )

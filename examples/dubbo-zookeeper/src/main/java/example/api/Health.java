@@ -1,0 +1,5 @@
+package example.api;
+
+public interface Health {
+  long pid();
+}
