@@ -92,10 +92,19 @@ func argument(call *bzl.CallExpr, position int, name string) bzl.Expr {
 func (p *buildPackage) glob(call *bzl.CallExpr, open map[string]bool) (files []string, complete bool) {
 	includes, knowsIncludes := p.evaluate(argument(call, 0, "include"), open)
 	excludes, knowsExcludes := p.evaluate(argument(call, 1, "exclude"), open)
-	included, excluded := globPattern(includes), globPattern(excludes)
-	for _, file := range p.files {
-		if included.MatchString(file) && !excluded.MatchString(file) {
-			files = append(files, file)
+	excluded := globPattern(excludes...)
+	for _, include := range includes {
+		// Only the files that start as the pattern does, since a package may hold many libraries.
+		start, _, _ := strings.Cut(include, "*")
+		first, _ := slices.BinarySearch(p.files, start)
+		included := globPattern(include)
+		for _, file := range p.files[first:] {
+			if !strings.HasPrefix(file, start) {
+				break
+			}
+			if included.MatchString(file) && !excluded.MatchString(file) {
+				files = append(files, file)
+			}
 		}
 	}
 	return files, knowsIncludes && knowsExcludes
@@ -103,7 +112,7 @@ func (p *buildPackage) glob(call *bzl.CallExpr, open map[string]bool) (files []s
 
 var wildcards = strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`)
 
-func globPattern(patterns []string) *regexp.Regexp {
+func globPattern(patterns ...string) *regexp.Regexp {
 	var choices []string
 	for _, pattern := range patterns {
 		choices = append(choices, wildcards.Replace(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "*"))))

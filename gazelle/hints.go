@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bazelbuild/bazel-gazelle/label"
 	"github.com/bazelbuild/bazel-gazelle/rule"
@@ -37,9 +38,10 @@ func (p *buildPackage) updateHints(deleted map[label.Label]bool) error {
 		listed[trace.AttrString("file")] = true
 	}
 
+	shipped := sync.OnceValue(p.shippedFiles)
 	for _, root := range slices.Sorted(maps.Keys(folders)) {
 		files := slices.DeleteFunc(slices.Clone(folders[root]), func(file string) bool { return isListed(file, listed) })
-		srcs, err := p.hintFiles(root, files, folders[root])
+		srcs, err := p.hintFiles(files, folders[root], shipped())
 		switch {
 		case err != nil:
 			return err
@@ -70,13 +72,9 @@ func (p *buildPackage) isLostHintFile(src string) bool {
 }
 
 // hintFiles returns those of files that native_hints can read. folder is all that lies with them.
-func (p *buildPackage) hintFiles(root string, files, folder []string) ([]string, error) {
-	if len(files) == 0 {
-		return nil, nil
-	}
+func (p *buildPackage) hintFiles(files, folder []string, shipped map[string]bool) ([]string, error) {
 	// A properties file that reaches GraalVM in a jar stays there, with the files that it names,
 	// because its options would apply twice, and mean something else outside the jar.
-	shipped := p.shippedAt(root)
 	var namedInJar, namedInHints []byte
 	for _, file := range folder {
 		if kind, _ := metadata.KindOf(file); kind == metadata.Properties {
@@ -109,21 +107,23 @@ func (p *buildPackage) hintFiles(root string, files, folder []string) ([]string,
 	return srcs, nil
 }
 
-// shippedAt returns the resources of this package's libraries, if root is the root of their jars.
-func (p *buildPackage) shippedAt(root string) map[string]bool {
-	project, set, found := sourceSet(root)
-	byDefault := found && root == path.Join(project, "src", set, "resources")
+// shippedFiles returns the files whose folder is at the root of a library's jar, where GraalVM looks.
+func (p *buildPackage) shippedFiles() map[string]bool {
 	shipped := map[string]bool{}
 	for _, r := range slices.Concat(p.existing, p.OtherGen) {
 		attribute := "resources"
 		if r.Kind() == "pkg_files" || r.Kind() == "filegroup" { // The Java extension's resources are a pkg_files.
 			attribute = "srcs"
 		}
-		if prefix := r.AttrString("resource_strip_prefix"); prefix == "" && byDefault || prefix != "" && path.Clean(prefix) == root {
-			files, _ := p.values(r, attribute)
-			for _, file := range files {
-				shipped[p.local(file)] = true
+		resources, _ := p.values(r, attribute)
+		for _, resource := range resources {
+			file := p.local(resource)
+			root, _ := hintRoot(path.Join(p.Rel, file))
+			stripped := r.AttrString("resource_strip_prefix")
+			if project, set, found := sourceSet(root); found && stripped == "" {
+				stripped = path.Join(project, "src", set, "resources")
 			}
+			shipped[file] = shipped[file] || stripped != "" && path.Clean(stripped) == root
 		}
 	}
 	return shipped

@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	mayHaveMain = regexp.MustCompile(`main\s*[(/]`)
+	mayHaveMain = regexp.MustCompile(`void(?:\s|/\*(?s:.*?)\*/|//[^\r\n]*)+main\b`)
 	// Comments and literals come first, so that nothing in them is taken for code.
-	javaToken = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"""(?s:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\pL\pN_$]+|\S`)
+	javaToken = regexp.MustCompile(`//[^\r\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\pL\pM\pN_$]+|\S`)
 
 	// These match a declaration's header, with a space before and after each token.
 	annotation  = regexp.MustCompile(`@ \S+ (?:\. \S+ )*`)
