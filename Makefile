@@ -3,8 +3,8 @@ SHELL := devenv/run
 .SHELLFLAGS := bash -euo pipefail -c
 .NOTPARALLEL:
 
-GO_MODULES := . devenv bench
-MORE_TESTS := test-native-services test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install
+GO_MODULES := . devenv bench gazelle
+MORE_TESTS := test-native-services test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install test-gazelle
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
@@ -34,6 +34,7 @@ lint:
 
 test-go:
 	for module in $(GO_MODULES); do (cd $$module && go test ./...); done
+	go -C devenv test -count=1 ./reference # The cache does not watch the .bzl files.
 
 # The frameworks' real AOT steps, the recorder and real bytecode, on a JVM.
 test-jvm:
@@ -81,6 +82,9 @@ test-reproducible:
 test-containers:
 	$(call e2e,^TestContainer)
 
+test-gazelle:
+	$(call e2e,^TestGazelle)
+
 test-generated:
 	buf generate && git diff --exit-code proto
 	$(call in_bazel,.,run //:gazelle -- -mode=diff)
@@ -91,6 +95,8 @@ test-install:
 
 generate:
 	buf generate
+	go -C devenv run ./reference
+	go test ./tools/aot -run=TestReference -write-reference
 	$(call in_bazel,.,run //:gazelle)
 
 # It needs none of devenv's tools. See docs/releasing.md.
