@@ -4,6 +4,7 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>devenv</groupId><artifactId>resolution</artifactId><version>0</version><packaging>pom</packaging>
 <dependencyManagement><dependencies>{boms}</dependencies></dependencyManagement>
 <dependencies>{dependencies}</dependencies>
+<repositories>{repositories}</repositories>
 <build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version><executions>
 <execution><id>files</id><phase>validate</phase><goals><goal>list</goal></goals><configuration>
 <outputFile>list.txt</outputFile><outputAbsoluteArtifactFilename>true</outputAbsoluteArtifactFilename>
@@ -16,9 +17,10 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 
 def _coordinates(text):
     parts = text.split(":")
-    if len(parts) not in (2, 3):
+    if len(parts) not in (2, 3, 5):  # maven.artifact gives all five.
         fail("devenv's rules_jvm_external takes only group:artifact[:version], not " + text)
-    return "".join(["<{0}>{1}</{0}>".format(*pair) for pair in zip(["groupId", "artifactId", "version"], parts)])
+    names = ["groupId", "artifactId", "version", "classifier", "type"]
+    return "".join(["<{0}>{1}</{0}>".format(name, part) for name, part in zip(names, parts) if part])
 
 def _dependency(coordinates, exclusions):
     return "<dependency>{}<exclusions>{}</exclusions></dependency>".format(
@@ -26,14 +28,16 @@ def _dependency(coordinates, exclusions):
         "".join(["<exclusion>{}</exclusion>".format(_coordinates(exclusion)) for exclusion in exclusions]),
     )
 
-def pom(boms, artifacts):
+def pom(boms, artifacts, repositories):
     """Returns the POM's text.
 
     Args:
       boms: Coordinates of the BOMs to import.
       artifacts: A dict from each artifact's coordinates to its exclusions.
+      repositories: URLs to resolve from.
     """
     return _POM.format(
         boms = "".join(["<dependency>{}<type>pom</type><scope>import</scope></dependency>".format(_coordinates(bom)) for bom in boms]),
         dependencies = "".join([_dependency(*artifact) for artifact in artifacts.items()]),
+        repositories = "".join(["<repository><id>r{}</id><url>{}</url></repository>".format(*pair) for pair in enumerate(repositories)]),
     )

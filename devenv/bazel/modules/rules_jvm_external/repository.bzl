@@ -44,7 +44,7 @@ def _edges(tree):
     return edges
 
 def _maven_repository_impl(ctx):
-    ctx.file("pom.xml", pom(ctx.attr.boms, ctx.attr.artifacts))
+    ctx.file("pom.xml", pom(ctx.attr.boms, ctx.attr.artifacts, ctx.attr.repositories))
 
     # The JDK that runs Bazel lacks the machine's certificates.
     result = ctx.execute(["mvn", "-q", "-B", "validate"], environment = {"JAVA_HOME": ""})
@@ -69,5 +69,6 @@ maven_repository = repository_rule(
     attrs = {
         "artifacts": attr.string_list_dict(),
         "boms": attr.string_list(),
+        "repositories": attr.string_list(),
     },
 )
