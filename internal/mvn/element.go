@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -110,6 +111,19 @@ func ReadXML(path string) (*Element, error) {
 			return nil, &diag.Error{ID: "malformed-pom", Position: diag.Position{Source: path}, Message: fmt.Sprintf("the encoding %q is unknown", label[1]), Fix: "save the file as UTF-8"}
 		}
 	}
+	return parseXML(path, content, charset)
+}
+
+// readOutput reads a file of maven-help-plugin, which is in UTF-8 though it declares the POM's encoding.
+func readOutput(path string) (*Element, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseXML(path, content, unicode.UTF8)
+}
+
+func parseXML(path string, content []byte, charset encoding.Encoding) (*Element, error) {
 	decoder := xml.NewDecoder(transform.NewReader(bytes.NewReader(content), unicode.BOMOverride(charset.NewDecoder())))
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

@@ -126,7 +126,7 @@ func describe(scratch string) []string {
 
 // described reads what the arguments of describe wrote.
 func described(scratch string) (modules []*Module, err error) {
-	effective, err := ReadXML(filepath.Join(scratch, "effective.xml"))
+	effective, err := readOutput(filepath.Join(scratch, "effective.xml"))
 	if err != nil {
 		return nil, err
 	}

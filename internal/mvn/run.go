@@ -89,7 +89,7 @@ func (s *Session) baseDir() string {
 
 var (
 	colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
-	advice = regexp.MustCompile(`^(To see the full|Re-run Maven|For more information|\[Help \d|After correcting|mvn <|Picked up |at )`)
+	advice = regexp.MustCompile(`^(@$|\[WARNING|To see the full|Re-run Maven|For more information|\[Help \d|After correcting|mvn <|Picked up |at )`)
 )
 
 func (s *Session) failure(log string) error {
@@ -122,7 +122,7 @@ func (s *Session) settings(ctx context.Context) (settings *Element, err error) {
 		if err := maven(pom, helpPlugin+"effective-settings", "-DshowPasswords=false", "-Doutput="+output); err != nil {
 			return err
 		}
-		settings, err = ReadXML(output)
+		settings, err = readOutput(output)
 		return err
 	})
 	return settings, err

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -73,6 +74,19 @@ func (m *module) sortDependencies() {
 			cp.compile = append(cp.compile, c)
 		}
 	})
+	m.provideGraalVM()
+}
+
+// provideGraalVM adds GraalVM's API for code that finds it in the JDK that runs Maven. Bazel compiles
+// with another JDK.
+func (m *module) provideGraalVM() {
+	const group, version = "org.graalvm.sdk", "25.0.2"
+	usesIt := func(f sourceFile) bool { return bytes.Contains(m.read(f), []byte("import org.graalvm.nativeimage.")) }
+	if !slices.ContainsFunc(m.classPath.all(), func(c maven.Coordinates) bool { return c.Group == group }) && slices.ContainsFunc(m.main.files, usesIt) {
+		for _, artifact := range []string{"nativeimage", "word"} {
+			m.classPath.provided = append(m.classPath.provided, maven.Coordinates{Group: group, Artifact: artifact, Version: version})
+		}
+	}
 }
 
 // admit reports whether a dependency has a target that is a jar.
