@@ -24,6 +24,7 @@ const (
 	processorClass   = "org.springframework.boot.SpringApplicationAotProcessor"
 	profilesKey      = "spring.profiles.active"
 	enabledKey       = "spring.aot.enabled"
+	aotFactories     = "META-INF/spring/aot.factories"
 	// topic stands for the artifact in the name of the metadata directory.
 	topic = "processor"
 	// modernGraalVM installs exit handlers and defers unsupported elements by itself, and Boot 4 needs it.
@@ -65,8 +66,7 @@ func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 	}
 	program := newProgram(w, "ApplicationProcessor", "Evaluation", "FrozenBeans", "ProfileDocument")
 	program.Args = append([]string{w.Request.MainClass}, program.Args...)
-	program.Files["META-INF/spring/aot.factories"] = "org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor=" + program.Main
-	program.Properties["rulesaot.exchange"] = w.Temp
+	program.Files[aotFactories] += "," + program.Main
 	if err := os.WriteFile(filepath.Join(w.Temp, "config-files"), []byte(strings.ToValidUTF8(strings.Join(configFiles(w.Request.ClassPath), "\n"), "?")), 0o600); err != nil {
 		return err
 	}
@@ -81,17 +81,18 @@ func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 			return err
 		}
 	}
-	return recordFrozenBeans(w)
+	return errors.Join(recordFrozenBeans(w), writeDerivedHints(ctx, w))
 }
 
 // newProgram returns a processor with the arguments that all of Spring's take.
 func newProgram(w *framework.Workspace, main string, helpers ...string) framework.Program {
 	program := framework.Program{
 		Main:       "rulesaot.spring." + main,
-		Files:      javaFiles(append(helpers, main, "Processing")...),
+		Files:      javaFiles(append(helpers, main, "Processing", "BeanTypes")...),
 		Args:       []string{w.Sources, w.Resources, w.Classes, name, topic},
-		Properties: map[string]string{},
+		Properties: map[string]string{"rulesaot.exchange": w.Temp},
 	}
+	program.Files[aotFactories] = "org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor=rulesaot.spring.BeanTypes"
 	if profiles := activeProfiles(w.Request); profiles != "" {
 		// An application argument would be lost by a main that does not forward its arguments.
 		program.Properties[profilesKey] = profiles

@@ -47,6 +47,9 @@ func generateTests(ctx context.Context, w *framework.Workspace) error {
 	if err := w.Run(ctx, program); err != nil {
 		return explainRefreshScope(err)
 	}
+	if err := writeDerivedHints(ctx, w); err != nil {
+		return err
+	}
 	// Without its copy constructor, tests that run in parallel would share one state.
 	testContext := &aotv1.TypeAccess{Type: &aotv1.Type{Name: "org.springframework.test.context.support.DefaultTestContext"}, AllPublicConstructors: new(true)}
 	if err := w.WriteHints("test-context", []*aotv1.Hint{{Kind: &aotv1.Hint_Reflection{Reflection: testContext}}}); err != nil {

@@ -1,0 +1,82 @@
+package spring
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/framework"
+	"github.com/rules-aot/rules_aot/pkg/hints"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
+)
+
+// bean is one row of what BeanTypes found.
+type bean struct {
+	class string
+	// factory is the class of the FactoryBean that makes it, if one does.
+	factory string
+}
+
+// writeDerivedHints adds what libraries need for these beans and do not register themselves.
+func writeDerivedHints(ctx context.Context, w *framework.Workspace) error {
+	rows, err := os.ReadFile(filepath.Join(w.Temp, "bean-types"))
+	if errors.Is(err, os.ErrNotExist) { // Tests without a context.
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	var beans []bean
+	for _, row := range slices.Compact(slices.Sorted(strings.Lines(string(rows)))) {
+		class, factory, _ := strings.Cut(strings.TrimSuffix(row, "\n"), "\t")
+		beans = append(beans, bean{class, factory})
+	}
+	mappers, err := myBatisHints(ctx, w.Request.ClassPath, beans)
+	if err != nil {
+		return err
+	}
+	cached, err := cacheHints(ctx, w.Request.ClassPath, beans)
+	if err != nil {
+		return err
+	}
+	registered, err := registeredClasses(w.Resources)
+	if err != nil {
+		return err
+	}
+	subtypes, err := subtypeHints(ctx, w.Request.ClassPath, registered)
+	if err != nil {
+		return err
+	}
+	return errors.Join(w.WriteHints("mybatis", mappers), w.WriteHints("caches", cached), w.WriteHints("json-subtypes", subtypes))
+}
+
+func has(path *classpath.Path, class string) bool {
+	_, found := path.FindClass(class)
+	return found
+}
+
+func walk(ctx context.Context, walkers ...*hints.Walker) ([]*aotv1.Hint, error) {
+	var all []*aotv1.Hint
+	for _, walker := range walkers {
+		found, err := walker.Hints(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// reflectionHint is in the legacy dialect, like the walkers' hints.
+func reflectionHint(class string, access *aotv1.TypeAccess) *aotv1.Hint {
+	access.Type = &aotv1.Type{Name: class}
+	return &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Reflection{Reflection: access}}
+}
+
+func proxyHint(interfaces ...string) *aotv1.Hint {
+	return &aotv1.Hint{Dialect: aotv1.Dialect_DIALECT_LEGACY, Kind: &aotv1.Hint_Proxy{Proxy: &aotv1.TypeList{Names: interfaces}}}
+}
