@@ -96,8 +96,7 @@ func (j *javac) run(ctx context.Context, job string, timeout time.Duration) (str
 // stop returns when the JVM has ended.
 func (j *javac) stop() error {
 	j.kill(nil)
-	for range j.compiled {
-	}
+	<-j.compiled // No job is under way, so this waits for it to close.
 	return j.jobs.Close()
 }
 
