@@ -102,7 +102,9 @@ func (m *module) admit(node *mvn.Node) bool {
 	case node.Scope == "system":
 		return m.importJar(c)
 	case sibling != nil:
-		sibling.isUsed = true
+		// An application stays one if only another module's tests use it.
+		sibling.isUsed = sibling.isUsed || node.Scope != "test"
+		sibling.sharesTests = sibling.sharesTests || c.Classifier == "tests"
 	}
 	return true
 }

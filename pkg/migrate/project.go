@@ -44,10 +44,10 @@ type module struct {
 	// name is the artifact's. The others are the names of targets.
 	name, library, dependencies, testLibrary, image string
 	mainClass                                       string
-	// isUsed tells whether another module depends on it.
-	isUsed     bool
-	main, test sourceSet
-	classPath  classPath
+	// isUsed tells whether another module's main code depends on it, and sharesTests whether one depends on its tests.
+	isUsed, sharesTests bool
+	main, test          sourceSet
+	classPath           classPath
 	// deployments are the artifacts that Quarkus needs at build time.
 	deployments []maven.Coordinates
 	// imported are the targets of the dependencies of scope system.

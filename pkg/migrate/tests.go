@@ -47,14 +47,11 @@ func (m *module) testRunner() (artifacts []maven.Coordinates) {
 }
 
 func (m *module) declareTests() {
-	isShared := slices.ContainsFunc(m.project.modules, func(other *module) bool {
-		return slices.ContainsFunc(other.classPath.all(), func(c maven.Coordinates) bool { return c.Classifier == "tests" && m.project.sibling(c) == m })
-	})
-	if len(m.test.files) == 0 && !isShared {
+	if len(m.test.files) == 0 && !m.sharesTests {
 		return
 	}
 	attrs := m.compileAttrs(&m.test, m.testLibrary)
-	if isShared {
+	if m.sharesTests {
 		attrs["visibility"] = wholeWorkspace
 	}
 	cp := m.classPath
