@@ -29,12 +29,14 @@ def workload_tests(name, image, workload, programs, env = {}, kinds = ["jvm", "v
       name: The start of the tests' names.
       image: The native_image.
       workload: The library with the workload.
-      programs: The other programs that it starts, by their environment variables.
+      programs: The other programs that it starts, from the root package, by their environment variables.
       env: More variables.
       kinds: "jvm" for the image's class path on a JVM, "verify", and "native" for the executable.
       tags: For the native test, and for the JVM test that gives figures to compare with.
     """
-    env = env | {variable: "$(location %s)" % program for variable, program in programs.items()}
+
+    # A java_binary is two files, so $(location) cannot name it.
+    env = env | {variable: "./" + program.removeprefix(":") for variable, program in programs.items()}
 
     # Dubbo announces the machine's own address, so each test gets a network with loopback alone.
     isolated = ["block-network"]
