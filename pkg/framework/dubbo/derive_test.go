@@ -191,7 +191,8 @@ func TestInternals(t *testing.T) {
 	dubbo := classes(metadata+"MetadataInfo$ServiceInfo", metadata+"definition.model.TypeDefinition", metadata+"Other", metadata+"DubboMetadataServiceV2Triple").With(
 		class{Name: metadata + "MetadataInfoV2", Super: "com.google.protobuf.GeneratedMessageV3"},
 		class{Name: metadataServiceV2, Flags: jartest.Interface, Methods: members{{Name: "get", Descriptor: "()Lorg/apache/dubbo/metadata/MetadataInfoV2;"}}})
-	want := []string{"~.metadata.MetadataInfo$ServiceInfo", "~.metadata.definition.model.TypeDefinition"}
+	want := []string{"~.metadata.MetadataInfo$ServiceInfo", "~.metadata.definition.model.TypeDefinition",
+		classFile(metadata + "MetadataInfo$ServiceInfo"), classFile(metadata + "definition.model.TypeDefinition")}
 	assertHints(t, mustDerive(t, classes("a.Main"), dubbo), "internals", "", want...)
 
 	const condition = " if ~.metadata.MetadataServiceV2"

@@ -42,7 +42,8 @@ func (s *scanner) internalHints() []*aotv1.Hint {
 			for _, class := range entry.Classes(prefix) {
 				// The protobuf form of MetadataInfo is walked below.
 				if !strings.HasPrefix(class, group+".metadata.MetadataInfoV2") {
-					all = append(all, s.dataHint(class))
+					// fastjson2 reads the names of a constructor's parameters from the class file.
+					all = append(all, s.dataHint(class), resource(classFile(class)))
 				}
 			}
 		}
