@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -48,7 +49,20 @@ func forEachService(t *testing.T, test func(w *workspace)) {
 // testTagged runs the tests that the filter selects, and builds nothing that they do not need.
 func (w *workspace) testTagged(filter string, flags ...string) string {
 	w.t.Helper()
-	return w.run(append([]string{"test", "//...", "--build_tests_only", "--nocache_test_results", "--test_tag_filters=" + filter}, flags...)...)
+	test := []string{"test", "//...", "--build_tests_only", "--nocache_test_results", "--test_tag_filters=" + filter}
+	return w.run(slices.Concat(test, flags, w.serverFlags())...)
+}
+
+// serverFlags installs PostgreSQL and Redis for an example that uses examples/harness. Without Debian's
+// packages, the harness takes them from PATH.
+func (w *workspace) serverFlags() []string {
+	switch {
+	case !strings.Contains(w.read("MODULE.bazel"), `"harness"`):
+		return nil
+	case os.Getenv("RULES_AOT_SOURCE") != "mirrors":
+		return []string{"--test_env=PATH", "--test_env=SERVER_PROGRAMS"}
+	}
+	return []string{"--test_env=SERVER_PROGRAMS=" + filepath.Join(installTools(w.t, "servers"), "bin")}
 }
 
 // TestServicesOnJVM runs the JVM tests and the verify tests. It compiles nothing natively.
