@@ -69,7 +69,7 @@ public class Calls {
     }
   }
 
-  /** The provider has its annotation. The reference does not. */
+  /** The provider has its annotation. The reference does not, and no literal names its interface. */
   public static class ReferenceInCode implements Case.Fault {
     public interface Clock {
       int hour();
@@ -86,7 +86,7 @@ public class Calls {
     @Override
     public void run() throws Throwable {
       var reference = new ReferenceConfig<Clock>();
-      reference.setInterface(Clock.class);
+      reference.setInterface(Noon.class.getInterfaces()[0]);
       reference.setUrl(Main.ADDRESS);
       expect(12, reference.get().hour());
     }
@@ -100,8 +100,9 @@ public class Calls {
     @Override
     public void run() throws Throwable {
       var service = new ServiceConfig<Stock>();
-      service.setInterface(Stock.class);
-      service.setRef(() -> 5);
+      Stock stock = () -> 5;
+      service.setInterface(stock.getClass().getInterfaces()[0]); // A literal would get its hints.
+      service.setRef(stock);
       service.export();
       expect("count", service.getExportedUrls().getFirst().getParameter("methods"));
     }
