@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/framework"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -62,7 +63,7 @@ func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
 	tasks, taskCtx := errgroup.WithContext(ctx)
 	tasks.Go(func() error {
 		// The processor reads neither the main class nor the classes directory.
-		return w.Run(taskCtx, framework.Program{Main: processorClass, Args: []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"}})
+		return w.Run(taskCtx, framework.Program{Main: processorClass, Files: absentTypes(w.Request.ClassPath), Args: []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"}})
 	})
 	tasks.Go(func() (err error) {
 		if found, err = derive(taskCtx, w.Request.ClassPath); err != nil {
@@ -88,6 +89,15 @@ func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
 		}
 	}
 	return w.WriteHints("adaptive", hints)
+}
+
+// absentTypes stands in for Spring's context where there is no Spring. Extensions in the all-in-one jar have
+// it in their constructors, and the processor fails when it lists those.
+func absentTypes(path *classpath.Path) map[string]string {
+	if _, found := path.FindClass("org.springframework.context.ApplicationContext"); found {
+		return nil
+	}
+	return map[string]string{"ApplicationContext.java": "package org.springframework.context; public interface ApplicationContext {}"}
 }
 
 // addXMLBeans adds the extension without which nothing that is set up in XML starts.
