@@ -5,8 +5,12 @@ import static org.springframework.asm.Opcodes.*;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collector;
+import java.util.stream.Collectors;
 import org.springframework.asm.ClassReader;
 import org.springframework.asm.ClassVisitor;
 import org.springframework.asm.ClassWriter;
@@ -27,6 +31,8 @@ public final class Processing {
       rewrite("cglib/core/ReflectUtils", "cglib.core.Predicate", Sorter::new);
       rewrite("cglib/reflect/FastClassEmitter", "cglib.reflect.FastMember", Sorter::new);
       rewrite("cglib/proxy/Enhancer", "cglib.proxy.Callback", Sorter::new);
+      keepOrder("boot/context/properties/EnableConfigurationPropertiesRegistrar", "boot.context.properties.EnableConfigurationProperties");
+      keepOrder("data/repository/config/RepositoryConfigurationExtensionSupport", "data.repository.config.BootstrapMode");
       processor.call();
     } catch (Throwable failure) {
       status = 1;
@@ -52,6 +58,40 @@ public final class Processing {
         0);
     Class<?> existing = LOADER.loadClass("org.springframework." + neighbour);
     MethodHandles.privateLookupIn(existing, MethodHandles.lookup()).defineClass(writer.toByteArray());
+  }
+
+  /** Changes a class, if it is there, that registers beans in the order of identity hash codes. */
+  private static void keepOrder(String name, String neighbour) throws Exception {
+    if (LOADER.getResource("org/springframework/" + name + ".class") != null) {
+      rewrite(name, neighbour, OrderedSets::new);
+    }
+  }
+
+  /** Is called from the rewritten classes. */
+  public static <T> Collector<T, ?, Set<T>> toSet() {
+    return Collectors.toCollection(LinkedHashSet::new);
+  }
+
+  /** Makes each HashSet a linked one. */
+  private static class OrderedSets extends MethodVisitor {
+    OrderedSets(MethodVisitor next) {
+      super(ASM9, next);
+    }
+
+    private static String linked(String type) {
+      return type.equals("java/util/HashSet") ? "java/util/LinkedHashSet" : type;
+    }
+
+    @Override
+    public void visitTypeInsn(int opcode, String type) {
+      super.visitTypeInsn(opcode, opcode == NEW ? linked(type) : type);
+    }
+
+    @Override
+    public void visitMethodInsn(int opcode, String owner, String name, String type, boolean isInterface) {
+      boolean collects = owner.equals("java/util/stream/Collectors") && name.equals("toSet");
+      super.visitMethodInsn(opcode, collects ? "rulesaot/spring/Processing" : name.equals("<init>") ? linked(owner) : owner, name, type, isInterface);
+    }
   }
 
   /** Is called from the rewritten classes. */
