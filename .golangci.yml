@@ -4,5 +4,10 @@ linters:
   enable: [errorlint, misspell, nilerr, revive, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The extension keeps to Gazelle's first API, which is all that 0.53 has.
+      - {path: ^gazelle/, text: "^inline: |^SA1019: label.NoLabel"}
+      # Starlark's interfaces fix these signatures.
+      - {path: ^devenv/reference/symbol.go, linters: [unparam]}
 formatters:
   enable: [gofmt]

@@ -4,14 +4,14 @@ SHELL := devenv/run
 .NOTPARALLEL:
 
 GO_MODULES := . devenv bench gazelle
-MORE_TESTS := test-native-services test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install test-gazelle
+MORE_TESTS := test-services test-native-services test-init test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install test-gazelle
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
 e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo bench test test-all lint generate release test-go test-jvm test-rules test-examples test-services $(MORE_TESTS)
+.PHONY: demo bench bench-width test test-all lint generate release test-go test-jvm test-rules test-examples $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
@@ -20,7 +20,10 @@ demo:
 bench:
 	go -C bench run ./maven
 
-test: lint test-go test-jvm test-rules test-examples test-services
+bench-width:
+	go -C bench run ./width
+
+test: lint test-go test-jvm test-rules test-examples
 
 test-all: test $(MORE_TESTS)
 
@@ -55,6 +58,9 @@ test-services:
 test-native-services:
 	$(call e2e,^TestServicesNatively)
 
+test-init:
+	$(call e2e,^TestInit)
+
 # Further native compiles: options, side libraries and the builder's failures.
 test-images:
 	$(call e2e,^TestImage)
@@ -77,7 +83,7 @@ test-remote:
 	$(call e2e,^TestRemote)
 
 test-reproducible:
-	$(call e2e,^Test(Reproducible|Build))
+	$(call e2e,^Test(Reproducible|Build|FrameworksGenerate))
 
 test-containers:
 	$(call e2e,^TestContainer)

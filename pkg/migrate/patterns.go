@@ -70,9 +70,9 @@ func join(dir, name string) string { return strings.Trim(dir+"/"+name, "/") }
 func (m *module) filesIn(dir string) (files []string) {
 	// With the separator, a link to a directory is followed.
 	top := filepath.Join(m.dir, dir) + string(filepath.Separator)
-	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil: // Maven too passes over a directory that is absent.
+		case entry == nil: // Maven too passes over a directory that is absent.
 		case entry.IsDir() && (entry.Name() == ".git" || path == m.Model.Value("build/directory")):
 			return fs.SkipDir
 		case isFile(path):

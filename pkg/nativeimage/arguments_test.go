@@ -101,7 +101,7 @@ func TestOptionsBecomeArguments(t *testing.T) {
 		"-o .aot/out/liba --shared":                func(r *request) { r.Options.SharedLibrary, r.Outputs.Image = true, "liba.so" },
 		".aot/cp/0/app.jar;.aot/cp/1/lib.jar":      func(r *request) { r.GraalVM.OS = "windows" },
 		"-o .aot/out/tool -H:Class=a.Main":         func(r *request) { r.GraalVM.OS, r.Outputs.Image = "windows", "tool.exe" },
-		"-J-Xmn2194m -J-XX:+AlwaysTenure":                func(r *request) { r.GraalVM.OS = "macos" },
+		"-J-Xmn2194m -J-XX:+AlwaysTenure":          func(r *request) { r.GraalVM.OS = "macos" },
 		"-cp .aot/cp/0/a_b_.jar:.aot/cp/1/lib.jar": func(r *request) { r.Manifest.ClassPath[0].Name = "a:b*.jar" },
 	} {
 		r := plainRequest()
