@@ -332,7 +332,7 @@ func TestKeepGoingPastAnAOTStep(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer prepared.Close()
-	if !slices.Equal(ids(prepared.Warnings), []string{"process-failed"}) || prepared.Warnings[0].Severity != diag.Sure {
+	if !slices.Equal(ids(prepared.Warnings), []string{"generated-code"}) || prepared.Warnings[0].Severity != diag.Sure {
 		t.Error(prepared.Warnings)
 	}
 	if _, err := build.Run(t.Context(), r); err == nil {
