@@ -21,16 +21,24 @@ func selectFixes(request Request) ([]fixes.Match, error) {
 // extendProcessor puts on the class path what known fixes add to the step itself.
 func (w *Workspace) extendProcessor(ctx context.Context) error {
 	sources, classes := w.path("fix-sources"), w.path("fix-classes")
-	if err := w.writeFilesOfFixes("processor", sources, classes); err != nil {
-		return err
+	for _, fix := range w.fixes {
+		if fix.Framework != w.name {
+			continue
+		}
+		// Resources stay apart, since several fixes have a META-INF/spring/aot.factories.
+		resources := w.path("fix-" + fix.ID)
+		if err := w.writeFilesOfFixes("processor", sources, resources, fix); err != nil {
+			return err
+		}
+		w.classPath = append(w.classPath, resources)
 	}
 	w.classPath = append(w.classPath, classes)
 	return w.compile(ctx, sources, classes, w.classPath)
 }
 
 // writeFilesOfFixes copies one part of the files that known fixes have for this framework.
-func (w *Workspace) writeFilesOfFixes(part, sources, resources string) error {
-	for _, fix := range w.fixes {
+func (w *Workspace) writeFilesOfFixes(part, sources, resources string, inForce ...fixes.Match) error {
+	for _, fix := range inForce {
 		if fix.Framework != w.name || slices.ContainsFunc(fix.Requires, w.lacks) {
 			continue
 		}

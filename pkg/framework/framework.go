@@ -93,7 +93,7 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err := framework.Generate(ctx, workspace); err != nil {
 		return nil, err
 	}
-	if err := workspace.writeFilesOfFixes("output", workspace.Sources, workspace.Resources); err != nil {
+	if err := workspace.writeFilesOfFixes("output", workspace.Sources, workspace.Resources, workspace.fixes...); err != nil {
 		return nil, err
 	}
 	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes, workspace.classPath); err != nil {
