@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/manifest"
 )
 
 // shortcutArguments make a build quicker than -Ob alone does, and its executable slower.
@@ -31,7 +32,9 @@ var (
 // takesShortcuts reports whether the request leaves the optimization to us.
 func (r Request) takesShortcuts() bool {
 	o := r.Options
-	return o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
+	// Quarkus passes this, which makes an error of each absent class in the code that is kept.
+	linksAll := slices.Contains(slices.Concat(manifest.DriverArguments(r.Manifest), o.ExtraArgs), "--link-at-build-time")
+	return !linksAll && o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
 		!slices.ContainsFunc(o.ExtraArgs, ownChoice.MatchString) &&
 		r.GraalVM.Distribution != "oracle" && testedWithShortcuts.MatchString(r.GraalVM.Version)
 }

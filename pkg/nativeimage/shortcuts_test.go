@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 const coarseAnalysis = "-H:+UseExperimentalReachabilityAnalysis"
@@ -29,6 +30,10 @@ func TestShortcutsAreOnlyForTheDefaultLevelOnTheTestedBuilder(t *testing.T) {
 		"instrumented":   {func(r *request) { r.Options.Instrument, r.GraalVM.Distribution = true, "" }, false},
 		"extra level":    {extra("-O3"), false},
 		"extra analysis": {extra("-H:+PrintAnalysisCallTree"), false},
+		"all linked":     {extra("--link-at-build-time"), false},
+		"Quarkus": {func(r *request) {
+			r.Manifest.Options = &aotv1.BuilderOptions{Arguments: []*aotv1.Arguments{{Words: []string{"--link-at-build-time"}}}}
+		}, false},
 		"extra resource": {extra("-H:IncludeResources=Analysis.txt"), true},
 	} {
 		r := plainRequest()
