@@ -122,8 +122,8 @@ const secretPOM = `<?xml version="1.0" encoding="UTF-16"?>
 <dependencies>%[3]s</dependencies>
 <build><resources><resource><directory>res</directory><filtering>true</filtering></resource></resources><plugins>
   <plugin><artifactId>maven-compiler-plugin</artifactId><configuration><compilerArgs><a>-Ak=${pin}</a></compilerArgs></configuration></plugin>
-  <plugin><groupId>org.graalvm.buildtools</groupId><artifactId>native-maven-plugin</artifactId><version>1.1.8</version><configuration>
-    <mainClass>App</mainClass><imageName>${pin}</imageName>
+  <plugin><groupId>org.graalvm.buildtools</groupId><artifactId>native-maven-plugin</artifactId><version>1.1.8</version><extensions>true</extensions><configuration>
+    <agent><enabled>true</enabled></agent><mainClass>App</mainClass><imageName>${pin}</imageName>
     <systemProperties><a>${indirect}</a><b>${built}</b><c>${TOKEN}</c><d>${given}</d><open>café</open></systemProperties>
     <buildArgs><a>--features=${env.SPACED}</a><a>${env.TOKEN}</a><a>-H:ConfigurationFileDirectories=${pin}</a></buildArgs>
   </configuration></plugin>
@@ -134,7 +134,7 @@ func TestInitKeepsSecretsAndMavensVersions(t *testing.T) {
 	if err := os.WriteFile(settings, []byte(secretSettings), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	w := &workspace{t: t, dir: t.TempDir(), rules: "1.0.0", env: []string{"TOKEN=canary-token", "SPACED=canary.A, -canary.B", "REPOSITORY_PASSWORD=canary-password"}}
+	w := &workspace{t: t, dir: t.TempDir(), rules: "1.0.0", env: []string{"GRAALVM_HOME=", "TOKEN=canary-token", "SPACED=canary.A, -canary.B", "REPOSITORY_PASSWORD=canary-password"}}
 	writePOM := func(more string) {
 		exclusion := "<exclusions><exclusion><groupId>" + privateGroup + "</groupId><artifactId>absent</artifactId></exclusion></exclusions>"
 		pom := fmt.Sprintf(secretPOM, server.URL, server.Listener.Addr(), dependencyOn("far", "1", more)+dependencyOn("near", "1", exclusion))

@@ -85,6 +85,10 @@ func (s *Session) Project(ctx context.Context) (*Project, error) {
 	}
 	err = s.run(ctx, func(scratch string, maven func(string, ...string) error) error {
 		args := append(describe(scratch), "-Dverbose=false")
+		if slices.ContainsFunc(sources, source.enablesAgent) {
+			// Else the plugin's extension stops every run of Maven on a machine without GraalVM.
+			args = append(args, "-Dagent=false")
+		}
 		if project.Profile != "" {
 			args = append(args, "-P"+project.Profile)
 		}

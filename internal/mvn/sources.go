@@ -103,6 +103,12 @@ func nativeProfile(sources []source) string {
 	return ""
 }
 
+// enablesAgent reports whether the POM may turn on the tracing agent of native-maven-plugin.
+func (s source) enablesAgent() (found bool) {
+	s.pom.walk(func(parent, child *Element) { found = found || parent.Name() == "agent" && child.Name() == "enabled" })
+	return found
+}
+
 // CoordinatesOf reads a dependency, a parent or the like.
 func CoordinatesOf(e *Element) maven.Coordinates {
 	return coordinates(e.Value("groupId"), e.Value("artifactId"), e.Value("version"), e.Value("type"), e.Value("classifier"))
