@@ -106,6 +106,9 @@ func serve(s service, executable string) error {
 
 func (s service) call() error {
 	client := http.Client{Timeout: 5 * time.Second}
+	if s.reconnect {
+		client.Transport = &http.Transport{DisableKeepAlives: true}
+	}
 	response, err := client.Post(s.url, "application/json", strings.NewReader(s.request))
 	if err != nil {
 		return err

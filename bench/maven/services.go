@@ -9,6 +9,8 @@ type service struct {
 	source string
 	// The service must answer a POST of request to url with a text that holds answer.
 	url, request, answer string
+	// reconnect is for Dubbo 3.3.6, which stops answering on a reused HTTP/1.1 connection, on a JVM too.
+	reconnect bool
 }
 
 var services = []service{
@@ -20,7 +22,7 @@ var services = []service{
 	{
 		name: "dubbo", target: "provider", source: "shop/src/main/java/example/provider/Shop.java",
 		url:     "http://127.0.0.1:50052/example.api.Orders/place",
-		request: `[{"a":[{"product":"tea","quantity":2}]}]`, answer: `"total":6.2`,
+		request: `[{"a":[{"product":"tea","quantity":2}]}]`, answer: `"total":6.2`, reconnect: true,
 	},
 	{
 		name: "ledger", target: "ledger", source: "src/main/java/ledger/Ledger.java",
