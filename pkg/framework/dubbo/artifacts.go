@@ -36,7 +36,7 @@ func checkArtifacts(request framework.Request, runtime *classpath.Entry, version
 		// Dubbo's modules would repeat the classes of its all-in-one jar.
 		declarations = append(declarations, fmt.Sprintf(`  maven.artifact(group = %q, artifact = %q, version = %q, exclusions = ["*:*"])`,
 			artifact.Group, artifact.Artifact, artifact.Version))
-		labels = append(labels, fmt.Sprintf(`  "@maven//:%s",`, strings.NewReplacer(".", "_", "-", "_", ":", "_").Replace(artifact.Module())))
+		labels = append(labels, fmt.Sprintf("  %q,", artifact.Label("maven")))
 	}
 	return &diag.Error{
 		ID:       "dubbo-missing-artifact",

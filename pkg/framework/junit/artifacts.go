@@ -8,6 +8,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
+	"github.com/rules-aot/rules_aot/pkg/maven"
 )
 
 // artifact is a jar of JUnit's, known by one of its classes.
@@ -74,9 +75,9 @@ func minor(version string) []string {
 func missingArtifacts(missing []string) error {
 	var artifacts, labels strings.Builder
 	for _, coordinates := range missing {
-		module := coordinates[:strings.LastIndexByte(coordinates, ':')]
+		parts := strings.Split(coordinates, ":")
 		fmt.Fprintf(&artifacts, "\n    %q,", coordinates)
-		fmt.Fprintf(&labels, "\n    %q,", "@maven//:"+strings.NewReplacer(".", "_", ":", "_", "-", "_").Replace(module))
+		fmt.Fprintf(&labels, "\n    %q,", maven.Coordinates{Group: parts[0], Artifact: parts[1]}.Label("maven"))
 	}
 	return &diag.Error{
 		ID:       "junit-missing-artifact",
