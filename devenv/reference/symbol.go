@@ -18,6 +18,11 @@ type symbol struct {
 	arguments starlark.StringDict
 }
 
+var (
+	_ starlark.HasAttrs = (*symbol)(nil)
+	_ starlark.Callable = (*symbol)(nil)
+)
+
 func (s *symbol) String() string        { return s.name }
 func (s *symbol) Name() string          { return s.name }
 func (*symbol) Type() string            { return "symbol" }
