@@ -5,15 +5,12 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-var nativeTag = regexp.MustCompile(`tags = [^\]]*"native"`)
-
-// services returns the examples whose top BUILD.bazel has a test with the tag "native".
+// services returns the examples that have the tests of examples/harness.
 func services(t *testing.T) []string {
 	t.Helper()
 	files, err := filepath.Glob(filepath.Join(checkout(t), "examples", "*", "BUILD.bazel"))
@@ -26,12 +23,12 @@ func services(t *testing.T) []string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if nativeTag.Match(text) {
+		if strings.Contains(string(text), "\nworkload_tests(") {
 			names = append(names, filepath.Base(filepath.Dir(file)))
 		}
 	}
 	if len(names) == 0 {
-		t.Fatal(`no example has a test with the tag "native"`)
+		t.Fatal("no example has workload_tests")
 	}
 	return names
 }
@@ -53,11 +50,11 @@ func (w *workspace) testTagged(filter string, flags ...string) string {
 	return w.run(slices.Concat(test, flags, w.serverFlags())...)
 }
 
-// serverFlags installs PostgreSQL and Redis for an example that uses examples/harness. Without Debian's
+// serverFlags installs PostgreSQL and Redis for an example that uses one of them. Without Debian's
 // packages, the harness takes them from PATH.
 func (w *workspace) serverFlags() []string {
 	switch {
-	case !strings.Contains(w.read("MODULE.bazel"), `"harness"`):
+	case !strings.Contains(w.read("MODULE.bazel"), "org.postgresql:"):
 		return nil
 	case os.Getenv("RULES_AOT_SOURCE") != "mirrors":
 		return []string{"--test_env=PATH", "--test_env=SERVER_PROGRAMS"}
@@ -72,10 +69,10 @@ func TestServicesOnJVM(t *testing.T) {
 	})
 }
 
-// TestServicesNatively compiles the executables and tests them. It logs the lines in which they give their figures.
+// TestServicesNatively compiles the executables and tests them. It logs their figures, and those of a JVM.
 func TestServicesNatively(t *testing.T) {
 	forEachService(t, func(w *workspace) {
-		for line := range strings.Lines(w.testTagged("native", "--test_output=all", "--local_test_jobs=1")) {
+		for line := range strings.Lines(w.testTagged("native,jvm", "--test_output=all", "--local_test_jobs=1")) {
 			if strings.Contains(line, "figures: ") || strings.HasPrefix(line, "//") {
 				w.t.Log(strings.TrimSpace(line))
 			}

@@ -35,7 +35,7 @@ func TestFaultsOfSpringLibraries(t *testing.T) {
 			build := w.read("BUILD.bazel")
 			for _, trial := range trials {
 				w.write("BUILD.bazel", strings.Replace(build, "\nnative_image(\n", "\nnative_image(\n    disabled_fixes = ["+trial.disabled+"],\n", 1))
-				output, messages, err := w.bazel(append([]string{"test", "--test_output=errors", "//:verify_test"}, w.serverFlags()...)...)
+				output, messages, err := w.bazel(append([]string{"test", "--test_output=errors", "//:workload_verify_test"}, w.serverFlags()...)...)
 				if err == nil {
 					t.Errorf("the test passes without %s", trial.disabled)
 				}

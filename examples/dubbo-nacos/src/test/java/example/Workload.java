@@ -1,10 +1,9 @@
 package example;
 
-import static example.testing.Program.assertEquals;
-import static example.testing.Program.await;
-import static example.testing.Program.command;
+import static harness.Child.command;
 
-import example.testing.Program;
+import harness.Expect;
+import harness.Program;
 import java.util.List;
 
 /** Runs APP as the checkout and the wallet, and PEER as the stock, with Seata's coordinator and a stand-in for Nacos. */
@@ -27,12 +26,12 @@ public final class Workload {
         dubbo.consumer.parameters.connect.timeout=60000
         dubbo.service.shutdown.wait=500
         """);
-    Program.awaitPort(8091);
+    Expect.openPort(8091);
 
     Program wallet = start("wallet", "APP", "account");
     start("stock", "PEER", "account");
-    await("the instances", () -> nacos.ports("wallet").equals(List.of(50071)) && nacos.ports("stock").equals(List.of(50072)));
-    assertEquals("the mapping", "wallet,stock", nacos.configuration("mapping", "example.Account"));
+    Expect.soon("the instances", () -> nacos.ports("wallet").equals(List.of(50071)) && nacos.ports("stock").equals(List.of(50072)));
+    Expect.equal("the mapping", "wallet,stock", nacos.configuration("mapping", "example.Account"));
     Program checkout = start("checkout", "APP", "checkout");
 
     checkout.expect("buy", "bought");
@@ -48,7 +47,7 @@ public final class Workload {
     checkout.expectSoon("statements", afterRollback);
 
     wallet.stop();
-    await("the wallet to leave", () -> nacos.ports("wallet").isEmpty());
+    Expect.soon("the wallet to leave", () -> nacos.ports("wallet").isEmpty());
     checkout.stop();
   }
 

@@ -1,8 +1,8 @@
 package example;
 
-import static example.testing.Program.command;
+import static harness.Child.command;
 
-import example.testing.Program;
+import harness.Program;
 
 /** For each style in STYLES, lets APP call PEER and PEER call APP. */
 public final class Workload {

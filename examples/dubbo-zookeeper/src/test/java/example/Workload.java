@@ -1,10 +1,9 @@
 package example;
 
-import static example.testing.Program.assertEquals;
-import static example.testing.Program.await;
-import static example.testing.Program.command;
+import static harness.Child.command;
 
-import example.testing.Program;
+import harness.Expect;
+import harness.Program;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -43,12 +42,12 @@ public final class Workload {
 
     // Consumers ask this one itself for its metadata.
     Program shop = shop("shop", command("APP"), 50051, "local");
-    await("the instance", () -> children("/services/shop").size() == 1);
-    assertEquals("URLs of Orders", 4, children("/dubbo/example.api.Orders/providers").size());
-    assertEquals("the mapping", "shop", read("/dubbo/mapping/example.api.Orders"));
+    Expect.soon("the instance", () -> children("/services/shop").size() == 1);
+    Expect.equal("URLs of Orders", 4, children("/dubbo/example.api.Orders/providers").size());
+    Expect.equal("the mapping", "shop", read("/dubbo/mapping/example.api.Orders"));
     String metadata = read("/dubbo/metadata/shop/" + children("/dubbo/metadata/shop").getFirst());
-    assertEquals(metadata, true, metadata.contains("\"hessian2/example.api.Orders:tri\"") && metadata.contains("\"region\":\"north\""));
-    await("the definition", () -> read("/dubbo/metadata/example.api.Orders/hessian2/provider/shop").contains("\"total\":\"java.math.BigDecimal\""));
+    Expect.equal(metadata, true, metadata.contains("\"hessian2/example.api.Orders:tri\"") && metadata.contains("\"region\":\"north\""));
+    Expect.soon("the definition", () -> read("/dubbo/metadata/example.api.Orders/hessian2/provider/shop").contains("\"total\":\"java.math.BigDecimal\""));
 
     Program customer = customer("customer", command("APP"));
     Program peerCustomer = customer("peer customer", command("PEER"));

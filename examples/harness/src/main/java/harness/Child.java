@@ -2,32 +2,50 @@ package harness;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A process whose output is passed on, and kept to be searched. */
 public final class Child implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(4);
+  static final Duration PATIENCE = Duration.ofMinutes(3);
+  /** What only goes wrong natively, also where a library logs it and goes on. */
+  static final String NATIVE_FAULT = "Missing\\w+RegistrationError|UnsupportedFeatureError";
 
   final Process process;
+  private final long startedAt = System.nanoTime();
   private final StringBuilder output = new StringBuilder();
   private boolean ended;
+  private String startUp;
 
   Child(List<String> command) throws IOException {
-    process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    this("", new ProcessBuilder(command));
+  }
+
+  /** The label goes before each line that is passed on. */
+  Child(String label, ProcessBuilder command) throws IOException {
+    process = command.redirectErrorStream(true).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     Thread.ofPlatform().daemon().start(() -> {
       try {
-        process.inputReader().lines().forEach(this::note);
+        process.inputReader().lines().peek(line -> System.out.println(label + line)).forEach(this::note);
       } catch (UncheckedIOException closed) {
         // The process was killed.
       }
       note(null);
     });
+  }
+
+  /** Returns the command in an environment variable. APP is the program under test. */
+  public static String command(String variable) {
+    return Objects.requireNonNull(System.getenv(variable), variable + " is not set");
   }
 
   /** Runs a command that must succeed. */
@@ -39,19 +57,24 @@ public final class Child implements AutoCloseable {
     if (line == null) {
       ended = true;
     } else {
-      System.out.println(line);
       output.append(line).append('\n');
     }
     notifyAll();
   }
 
   /** Waits until the output has a match. */
-  public synchronized Matcher await(String regex) throws InterruptedException {
+  public MatchResult await(String regex) throws InterruptedException {
+    return await(regex, 0);
+  }
+
+  /** Waits for a match at or after an offset in the output. */
+  synchronized MatchResult await(String regex, int from) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
+    Pattern pattern = Pattern.compile(regex);
     while (true) {
-      Matcher matcher = Pattern.compile(regex).matcher(output.toString());
-      if (matcher.find()) {
-        return matcher;
+      Matcher matcher = pattern.matcher(output);
+      if (matcher.find(from)) {
+        return matcher.toMatchResult();
       }
       if (ended || Instant.now().isAfter(deadline)) {
         throw new AssertionError("the process did not log " + regex);
@@ -60,8 +83,22 @@ public final class Child implements AutoCloseable {
     }
   }
 
-  /** Sends SIGTERM, and returns all output once it has ended. */
-  synchronized String terminate() throws InterruptedException {
+  /** Notes how long the start took. */
+  void isReady() {
+    startUp = "%d ms (%d ms of CPU)".formatted((System.nanoTime() - startedAt) / 1_000_000, process.info().totalCpuDuration().orElseThrow().toMillis());
+  }
+
+  /** Prints the time from exec to ready, the resident memory now, and for an executable its size. */
+  void printFigures() throws IOException {
+    Path self = Path.of("/proc", Long.toString(process.pid()));
+    Path file = self.resolve("exe").toRealPath();
+    long residentKb = Long.parseLong(Files.readString(self.resolve("status")).replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1"));
+    System.out.printf("figures: start-up %s, RSS %d MB, %s%n", startUp, residentKb * 1024 / 1_000_000,
+        file.endsWith("java") ? "on a JVM" : "size " + Files.size(file) / 1_000_000 + " MB");
+  }
+
+  /** Sends SIGTERM and waits for the shutdown hooks. No line of the output may match faults. */
+  synchronized void terminate(String faults) throws InterruptedException {
     process.toHandle().destroy();
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!ended && Instant.now().isBefore(deadline)) {
@@ -71,11 +108,13 @@ public final class Child implements AutoCloseable {
       process.destroyForcibly();
       throw new AssertionError("the process ignored SIGTERM");
     }
-    return output.toString();
+    output.toString().lines().filter(Pattern.compile(faults).asPredicate()).findFirst().ifPresent(line -> {
+      throw new AssertionError("the process logged " + line);
+    });
   }
 
   @Override
   public void close() throws InterruptedException {
-    terminate();
+    terminate(NATIVE_FAULT);
   }
 }

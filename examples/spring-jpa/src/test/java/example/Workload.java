@@ -17,15 +17,13 @@ public final class Workload {
   private static final String PASSWORD = Servers.PASSWORD;
 
   public static void main(String[] args) throws Exception {
-    for (Path program : App.programs(args)) {
-      try (var servers = new Servers()) {
-        onPostgres(program, servers);
-        onH2(program, servers.directory);
-      }
+    try (var servers = new Servers()) {
+      onPostgres(servers);
+      onH2(servers.directory);
     }
   }
 
-  private static void onPostgres(Path program, Servers servers) throws Exception {
+  private static void onPostgres(Servers servers) throws Exception {
     String reviews = servers.https(exchange -> {
       exchange.getResponseHeaders().add("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, 0);
@@ -37,7 +35,7 @@ public final class Workload {
         library: {name: Town, password: %s, reviews: '%s', log: '%s'}
         spring.datasource: {url: '%s', username: example, password: %1$s}
         """.formatted(PASSWORD, reviews, log, servers.postgres()));
-    try (var app = new App(program, "--spring.config.location=classpath:/,file:" + settings,
+    try (var app = new App("--spring.config.location=classpath:/,file:" + settings,
         "-Djavax.net.ssl.trustStore=" + servers.keyStore, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD)) {
       security(app);
       books(app, "Town");
@@ -48,9 +46,9 @@ public final class Workload {
     Expect.contains(Files.readString(log), "[Town] INFO keeper looks at the shelf");
   }
 
-  private static void onH2(Path program, Path directory) throws Exception {
+  private static void onH2(Path directory) throws Exception {
     Path recording = directory.resolve("recording.jfr");
-    try (var app = new App(program, "--library.password=" + PASSWORD, "--library.log=" + directory.resolve("h2.log"),
+    try (var app = new App("--library.password=" + PASSWORD, "--library.log=" + directory.resolve("h2.log"),
         "-XX:+PrintGC", "-XX:StartFlightRecording=dumponexit=true,filename=" + recording)) {
       books(app, "Unnamed");
       actuator(app, "H2");

@@ -3,7 +3,6 @@ package example;
 import harness.App;
 import harness.Expect;
 import harness.Servers;
-import java.nio.file.Path;
 
 public final class Workload {
   private static final String TEA = """
@@ -12,17 +11,15 @@ public final class Workload {
       {"id":1,"customer":"ann","state":"PAID","placedOn":"2026-03-01","lines":[{"product":"cup","quantity":1},{"product":"tea","quantity":2}]}""";
 
   public static void main(String[] args) throws Exception {
-    for (Path program : App.programs(args)) {
-      try (var servers = new Servers();
-          var app = new App(program,
-              "--spring.datasource.url=" + servers.postgres(), "--spring.datasource.username=example", "--spring.datasource.password=" + Servers.PASSWORD,
-              "--spring.data.redis.host=127.0.0.1", "--spring.data.redis.port=" + servers.redis(),
-              "--logging.level.example.mapper.Products=trace")) {
-        app.log.await("HikariPool-1 - Start completed");
-        cachedProducts(app);
-        purchases(app);
-        app.printFigures();
-      }
+    try (var servers = new Servers();
+        var app = new App(
+            "--spring.datasource.url=" + servers.postgres(), "--spring.datasource.username=example", "--spring.datasource.password=" + Servers.PASSWORD,
+            "--spring.data.redis.host=127.0.0.1", "--spring.data.redis.port=" + servers.redis(),
+            "--logging.level.example.mapper.Products=trace")) {
+      app.log.await("HikariPool-1 - Start completed");
+      cachedProducts(app);
+      purchases(app);
+      app.printFigures();
     }
   }
 

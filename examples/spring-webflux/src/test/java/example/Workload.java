@@ -6,7 +6,6 @@ import harness.Expect;
 import harness.Servers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 
 public final class Workload {
   private static final String DRY = """
@@ -15,23 +14,21 @@ public final class Workload {
       {"taken_at":"2026-03-01T12:00:00Z","celsius":11.0,"sky":{"kind":"rain","millimetres":3}}""";
 
   public static void main(String[] args) throws Exception {
-    for (Path program : App.programs(args)) {
-      try (var servers = new Servers();
-          var app = new App(program,
-              "--spring.http.serviceclient.stations.base-url=" + servers.https(Workload::station),
-              "--spring.http.clients.ssl.bundle=stations",
-              "--spring.ssl.bundle.jks.stations.truststore.location=file:" + servers.keyStore,
-              "--spring.ssl.bundle.jks.stations.truststore.password=" + Servers.PASSWORD)) {
-        Expect.equal("{\"readings\":4,\"warmest\":11.0}", app.send(200, app.request("POST", "/reports", "{\"stations\": [\"hill\", \"harbour\"]}")));
-        Expect.equal("data: " + DRY + "\n\ndata: " + WET + "\n\n", app.get("/live/hill"));
-        Expect.contains(app.send(404, app.request("POST", "/reports", "{\"stations\": [\"moon\"]}")), "\"detail\":\"no such station\"");
-        Expect.contains(app.send(400, app.request("POST", "/reports", "{")), "\"error\":\"Bad Request\"");
-        app.printFigures();
+    try (var servers = new Servers();
+        var app = new App(
+            "--spring.http.serviceclient.stations.base-url=" + servers.https(Workload::station),
+            "--spring.http.clients.ssl.bundle=stations",
+            "--spring.ssl.bundle.jks.stations.truststore.location=file:" + servers.keyStore,
+            "--spring.ssl.bundle.jks.stations.truststore.password=" + Servers.PASSWORD)) {
+      Expect.equal("{\"readings\":4,\"warmest\":11.0}", app.send(200, app.request("POST", "/reports", "{\"stations\": [\"hill\", \"harbour\"]}")));
+      Expect.equal("data: " + DRY + "\n\ndata: " + WET + "\n\n", app.get("/live/hill"));
+      Expect.contains(app.send(404, app.request("POST", "/reports", "{\"stations\": [\"moon\"]}")), "\"detail\":\"no such station\"");
+      Expect.contains(app.send(400, app.request("POST", "/reports", "{")), "\"error\":\"Bad Request\"");
+      app.printFigures();
 
-        // Enough to make Netty allocate and free direct memory beyond its pools.
-        String large = "0123456789abcdef".repeat(1 << 18);
-        Expect.equal(true, large.equals(app.send(200, app.request("POST", "/echo", large))));
-      }
+      // Enough to make Netty allocate and free direct memory beyond its pools.
+      String large = "0123456789abcdef".repeat(1 << 18);
+      Expect.equal(true, large.equals(app.send(200, app.request("POST", "/echo", large))));
     }
   }
 
