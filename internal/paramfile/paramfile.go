@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Expand reads the arguments of "SUBCOMMAND @FILE" from a param file in the "multiline" format.
@@ -14,6 +17,9 @@ func Expand(args []string) ([]string, error) {
 		return args, nil
 	}
 	content, err := os.ReadFile(args[1][1:])
+	if err == nil {
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the param file: %w", err)
 	}

@@ -60,6 +60,8 @@ type Event struct {
 	Direct bool
 	// Indirect says that the caller is the JDK or a method reference, and no call in the program's code.
 	Indirect bool
+	// Element says that the JDK looked Class up as the element of an array in a generic signature.
+	Element bool
 	// InJDK and Abstract describe Class. An interface is abstract.
 	InJDK, Abstract bool
 }
@@ -144,7 +146,7 @@ func parseAccess(fields []string) Event {
 	has := func(flag string) bool { return strings.Contains(fields[1], flag) }
 	event := Event{
 		Access: access.Access{Kind: access.Kind(fields[0]), Class: fields[2], Name: fields[3], Use: has("u"), Public: has("p")},
-		Via:    fields[5], Direct: has("h"), Indirect: has("i"), InJDK: has("j"), Abstract: has("a"),
+		Via:    fields[5], Direct: has("h"), Indirect: has("i"), Element: has("e"), InJDK: has("j"), Abstract: has("a"),
 	}
 	var list []string
 	if fields[4] != "" {

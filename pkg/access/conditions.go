@@ -3,6 +3,7 @@ package access
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -46,10 +47,24 @@ func (j *judge) applies(hint *aotv1.Hint, when moment) bool {
 	if when == atBuildTime || j.Initialized == nil || !isUnified(hint) || j.major < firstUnified {
 		return true
 	}
-	// An interface is reached with any class that implements it, though a JVM does not initialize
-	// it then. The builder initializes most of the JDK itself.
+	// The builder initializes most of the JDK itself.
 	class := j.classes.load(condition)
-	return class == nil || class.Flags.Has(classfile.Interface) || j.InitializedAtBuildTime(condition)
+	return class == nil || j.InitializedAtBuildTime(condition) || class.Flags.Has(classfile.Interface) && j.mayBeImplemented(class)
+}
+
+// mayBeImplemented reports whether an interface is reached through a subtype, with which a JVM does
+// not initialize it. The builder initializes annotations, lambdas and proxies itself.
+func (j *judge) mayBeImplemented(class *classfile.Class) bool {
+	abstract := slices.DeleteFunc(slices.Clone(class.Methods), func(m classfile.Member) bool { return !m.Flags.Has(classfile.Abstract) })
+	if j.Implemented == nil || len(abstract) < 2 || class.Flags.Has(classfile.AnnotationType) || j.Implemented(class.Name) {
+		return true
+	}
+	for interfaces := range j.proxies {
+		if slices.ContainsFunc(strings.Split(interfaces, ","), func(name string) bool { return slices.Contains(j.Hierarchy(name), class.Name) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeReachable is false for a class that is absent, and for one of the user's that nothing names.

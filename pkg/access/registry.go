@@ -106,6 +106,9 @@ func (r *Registry) indexOptions(extra []string) {
 	for _, word := range append(words, extra...) {
 		r.parts.add(word)
 		r.indexResourceOption(word)
+		if word == "--initialize-at-build-time" { // Without names, it is for every class.
+			all = append(all, &aotv1.ClassInitialization{Time: aotv1.ClassInitialization_TIME_BUILD})
+		}
 		all = append(all, metadata.Initializations(word)...)
 		r.features = append(r.features, metadata.Features(word)...)
 	}
@@ -127,6 +130,9 @@ func (r *Registry) InitializedAtBuildTime(class string) bool {
 	}
 }
 
+// Hierarchy returns a class and its super types, up to the first ones of the platform.
+func (r *Registry) Hierarchy(class string) []string { return r.classes.hierarchy(class) }
+
 // Allows reports whether a would have the result in the executable that it has on a JVM, at a
 // moment when every typeReached condition is met. So it allows a lookup that fails on both.
 func (r *Registry) Allows(a Access) bool { return r.Judge(a, Situation{}).Allowed }
@@ -135,6 +141,8 @@ func (r *Registry) Allows(a Access) bool { return r.Judge(a, Situation{}).Allowe
 type Situation struct {
 	// Initialized reports whether a class has started to initialize. Nil means that all have.
 	Initialized func(class string) bool
+	// Implemented reports whether a subtype of an interface has started to initialize. Nil means that one has.
+	Implemented func(name string) bool
 }
 
 // Verdict is the answer to an access.

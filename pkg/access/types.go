@@ -163,6 +163,9 @@ func (found signatures) addSignatures(j *judge, heir string, class *classfile.Cl
 func (found signatures) addTypes(types ...classfile.Type) {
 	for _, t := range types {
 		found[t.String()] = true
+		if len(t.Arguments) > 0 { // Only a generic array brings its element.
+			found[t.Name] = true
+		}
 		found.addTypes(t.Arguments...)
 	}
 }

@@ -2,16 +2,15 @@ package build
 
 import (
 	"context"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/rules-aot/rules_aot/internal/cache"
+	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/framework"
@@ -64,9 +63,7 @@ func (j *job) generatedMainClass(ctx context.Context, path *classpath.Path) (str
 // process runs the AOT steps, all at once, and returns their jars and the faults that it went past.
 func (j *job) process(ctx context.Context, path *classpath.Path, scratch string) (jars []string, faults []*diag.Error, err error) {
 	request := j.processRequest(path)
-	if request.Log != nil {
-		request.Log = lockedWriter{&j.mutex, request.Log}
-	}
+	request.Log = hermetic.SharedWriter(request.Log, &j.mutex)
 	names := j.frameworkNames()
 	jarOf := func(name string) string { return filepath.Join(scratch, name, name+"-aot.jar") }
 	failures := make([]error, len(names))
@@ -109,16 +106,4 @@ func (j *job) processOne(ctx context.Context, name string, request framework.Req
 	}
 	_, err := j.cached(ctx, name, dir, func() (cache.Key, error) { return j.processKey(ctx, name, request) }, run)
 	return err
-}
-
-// lockedWriter lets the AOT steps share one log.
-type lockedWriter struct {
-	mutex  *sync.Mutex
-	writer io.Writer
-}
-
-func (w lockedWriter) Write(text []byte) (int, error) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	return w.writer.Write(text)
 }

@@ -40,6 +40,8 @@ type Fix struct {
 	BuilderOptions []string `json:"builder_options"`
 	// ProcessProperties are system properties for the JVMs that run frameworks' AOT steps.
 	ProcessProperties map[string]string `json:"process_properties"`
+	// StartProperties are system properties that the program starts with, natively and on a JVM.
+	StartProperties map[string]string `json:"start_properties"`
 	// Framework names the AOT step that gets Files, if the program has that step.
 	Framework string `json:"framework"`
 	// Files are Java sources to compile, and resources, from the directory beside the record's file.

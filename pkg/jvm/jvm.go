@@ -33,15 +33,28 @@ func Options(m *aotv1.Manifest) []string {
 		}
 	}
 	// What a library needs to start in an AOT step's JVM, it needs in this one.
+	forSteps := propertiesOfFixes(m, func(fix fixes.Fix) map[string]string { return fix.ProcessProperties })
+	for _, property := range append(forSteps, StartProperties(m)...) {
+		options = append(options, "-D"+property)
+	}
+	return options
+}
+
+// StartProperties returns, as KEY=VALUE, the system properties that known fixes give to the program.
+func StartProperties(m *aotv1.Manifest) []string {
+	return propertiesOfFixes(m, func(fix fixes.Fix) map[string]string { return fix.StartProperties })
+}
+
+func propertiesOfFixes(m *aotv1.Manifest, of func(fixes.Fix) map[string]string) (properties []string) {
 	for _, fix := range fixes.Builtin() {
 		inForce := func(applied *aotv1.AppliedFix) bool { return applied.GetId() == fix.ID && !applied.GetDisabled() }
 		if slices.ContainsFunc(m.GetFixes(), inForce) {
-			for _, key := range slices.Sorted(maps.Keys(fix.ProcessProperties)) {
-				options = append(options, "-D"+key+"="+fix.ProcessProperties[key])
+			for _, key := range slices.Sorted(maps.Keys(of(fix))) {
+				properties = append(properties, key+"="+of(fix)[key])
 			}
 		}
 	}
-	return options
+	return properties
 }
 
 // ClassPath returns the value for java's -cp, with absolute paths. What java cannot read in place, such

@@ -64,6 +64,7 @@ func (r Request) arguments(major int, with attempt) []string {
 	return slices.Concat(
 		r.classPathArguments(),
 		manifest.DriverArguments(r.Manifest),
+		r.startPropertyArguments(),
 		r.imageArguments(major),
 		r.optionArguments(),
 		r.toolchainArguments(),
@@ -96,6 +97,9 @@ func (r Request) classPathArguments() []string {
 		if len(files) > 0 {
 			args = append(args, "--exclude-config", entryPattern(index), "/(?:"+strings.Join(files, "|")+")$")
 		}
+	}
+	if r.startPropertyArguments() != nil {
+		paths = append(paths, featureDir)
 	}
 	return append(args,
 		"-cp", strings.Join(paths, r.GraalVM.listSeparator()),

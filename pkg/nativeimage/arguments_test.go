@@ -161,3 +161,16 @@ func TestWhatWouldBreakAPromiseIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAFixInForceGivesStartProperties(t *testing.T) {
+	for _, disabled := range []bool{false, true} {
+		r := plainRequest()
+		r.Manifest.Fixes = []*aotv1.AppliedFix{{Id: "netty-unsafe", Disabled: disabled}}
+		args, err := nativeimage.Arguments(r)
+		for _, part := range []string{":.aot/feature ", " -Drulesaot.start.io.netty.noUnsafe=false ", " --features=rulesaot.StartProperties "} {
+			if err != nil || strings.Contains(strings.Join(args, " "), part) == disabled {
+				t.Errorf("with disabled=%v, %q is wrong in %q, %v", disabled, part, args, err)
+			}
+		}
+	}
+}

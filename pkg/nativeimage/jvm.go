@@ -53,8 +53,10 @@ func (g GraalVM) jitArguments() []string {
 // runsOnC2 reports whether the builder's JVM is a Linux HotSpot without the Graal JIT, as Mandrel's is.
 func (g GraalVM) runsOnC2() bool {
 	has := func(library string) bool {
-		_, err := os.Stat(filepath.Join(filepath.Dir(g.Driver), "..", "lib", library))
+		_, err := os.Stat(filepath.Join(g.home(), "lib", library))
 		return err == nil
 	}
 	return has("server/libjvm.so") && !has("libjvmcicompiler.so")
 }
+
+func (g GraalVM) home() string { return filepath.Join(filepath.Dir(g.Driver), "..") }

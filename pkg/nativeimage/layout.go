@@ -11,6 +11,7 @@ const (
 	privateDir  = ".aot"
 	argsFile    = privateDir + "/native-image.args"
 	metadataDir = privateDir + "/metadata"
+	featureDir  = privateDir + "/feature"
 	outputDir   = privateDir + "/out"
 	homeDir     = privateDir + "/home"
 	tempDir     = privateDir + "/tmp"

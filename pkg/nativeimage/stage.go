@@ -54,8 +54,14 @@ func (r Request) stageInputs(ctx context.Context, scratch string, major int) ([]
 	if r.isCross() {
 		group.Go(func() error { return link(r.Target.Probes, filepath.Join(scratch, probesDir)) })
 	}
+	if r.startPropertyArguments() != nil {
+		group.Go(func() error { return r.stageStartProperties(ctx, scratch) })
+	}
 	// Entries are copied: the driver resolves links before it matches an exclusion.
 	for index, entry := range r.ClassPath.Entries() {
+		if r.Manifest.GetClassPath()[index].GetRemoved() {
+			continue
+		}
 		group.Go(func() error {
 			staged := filepath.Join(scratch, entryPath(index, entry.Name))
 			if err := os.MkdirAll(filepath.Dir(staged), 0o755); err != nil {

@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/access"
@@ -70,9 +71,11 @@ func (p *program) judge(recordings []*recorder.Recording) *Result {
 
 func (t *trial) hear(recording *recorder.Recording) {
 	allowed := map[string]bool{}
+	implemented := sync.OnceValue(func() map[string]int64 { return t.withSupertypes(recording.Initialized) })
 	for i := range recording.Events {
 		s, ofProgram := t.sight(&recording.Events[i])
-		if !ofProgram {
+		// The executable reads no signature of a member that it lacks.
+		if !ofProgram || s.Element && !t.registry.Allows(access.Access{Kind: access.Class, Class: s.Class + "[]"}) {
 			continue
 		}
 		if s.Kind == recorder.SerialFilter {
@@ -90,7 +93,10 @@ func (t *trial) hear(recording *recorder.Recording) {
 		}
 		verdict := access.Verdict{Allowed: allowed[phrase]}
 		if !verdict.Allowed {
-			verdict = t.verdict(s, recording)
+			verdict = t.verdict(s, access.Situation{
+				Initialized: func(class string) bool { return s.follows(recording.Initialized, class) },
+				Implemented: func(name string) bool { return s.follows(implemented(), name) },
+			})
 		}
 		allowed[phrase] = verdict.Allowed
 		isLookup := isMember(s.Access) && (!s.Use || s.Direct)
@@ -137,11 +143,26 @@ func (s sighting) use() access.Access {
 	return use
 }
 
-func (t *trial) verdict(s sighting, recording *recorder.Recording) access.Verdict {
-	situation := access.Situation{Initialized: func(class string) bool {
-		time, found := recording.Initialized[class]
-		return found && time <= s.Time
-	}}
+// follows reports whether the class has a time, which is not after the sighting.
+func (s sighting) follows(times map[string]int64, class string) bool {
+	time, found := times[class]
+	return found && time <= s.Time
+}
+
+// withSupertypes gives each type the earliest time of itself and its subtypes.
+func (t *trial) withSupertypes(times map[string]int64) map[string]int64 {
+	earliest := map[string]int64{}
+	for class, time := range times {
+		for _, super := range t.registry.Hierarchy(class) {
+			if known, found := earliest[super]; !found || time < known {
+				earliest[super] = time
+			}
+		}
+	}
+	return earliest
+}
+
+func (t *trial) verdict(s sighting, situation access.Situation) access.Verdict {
 	verdict := t.registry.Judge(s.Access, situation)
 	for _, heir := range t.heirs[targetOf(s.Access)] {
 		inherited := s.Access

@@ -36,9 +36,11 @@ type program struct {
 
 func newProgram(request Request) *program {
 	main, _ := request.ClassPath.FindClass(request.Manifest.GetMainClass())
+	code := &code{path: request.ClassPath, classes: map[string]*class{}}
+	arguments := slices.Concat(code.quarkusArguments(), request.BuilderArguments)
 	return &program{
-		Request: request, registry: access.New(request.Manifest, request.ClassPath, request.BuilderArguments...), origins: map[string]origin{},
-		mainEntry: main.Entry, code: &code{path: request.ClassPath, classes: map[string]*class{}},
+		Request: request, registry: access.New(request.Manifest, request.ClassPath, arguments...), origins: map[string]origin{},
+		mainEntry: main.Entry, code: code,
 		hasMetadata: entriesWithMetadata(request.Manifest, request.ClassPath),
 	}
 }

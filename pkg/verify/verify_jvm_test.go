@@ -158,7 +158,7 @@ func TestLocalesAndSuppressions(t *testing.T) {
 	request.BuilderArguments = []string{"-H:IncludeLocales=de-CH"}
 	request.Suppressions = diag.Suppressions{"unregistered-reflection", "unregistered-resource:*.txt", "unregistered-proxy:other"}
 	result := run(t, request)
-	if diff := cmp.Diff([]string{"app.Accesses$Saved", "app.Accesses$Service", "bare/samples/"}, subjects(result)); diff != "" || result.Suppressed != 15 {
+	if diff := cmp.Diff([]string{"app.Accesses$Saved", "app.Accesses$Service", "bare/samples/"}, subjects(result)); diff != "" || result.Suppressed != 17 {
 		t.Errorf("%d suppressed (-want +got):\n%s", result.Suppressed, diff)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -96,9 +95,7 @@ func (s *session) writeOptions(ctx context.Context) error {
 func (s *session) run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, hermetic.ErrTimeout)
 	defer cancel()
-	if s.Output != nil {
-		s.Output = &lockedWriter{w: s.Output}
-	}
+	s.Output = hermetic.SharedWriter(s.Output, new(sync.Mutex))
 	switch {
 	case s.Workload.Tests != nil:
 		return s.runTests(ctx)
@@ -192,16 +189,4 @@ func (s *session) failure(part string, err error) error {
 		fault.Fix = "correct the failure that its output shows"
 	}
 	return fault
-}
-
-// lockedWriter lets the application and the driver share a writer.
-type lockedWriter struct {
-	lock sync.Mutex
-	w    io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.lock.Lock()
-	defer l.lock.Unlock()
-	return l.w.Write(p)
 }

@@ -3,14 +3,18 @@ package spring
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
+	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/framework"
 	"github.com/rules-aot/rules_aot/pkg/hints"
+	"github.com/rules-aot/rules_aot/pkg/metadata"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
@@ -43,7 +47,7 @@ func writeDerivedHints(ctx context.Context, w *framework.Workspace) error {
 	if err != nil {
 		return err
 	}
-	registered, err := registeredClasses(w.Resources)
+	registered, err := registeredClasses(w.Request.ClassPath, w.Resources)
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,41 @@ func writeDerivedHints(ctx context.Context, w *framework.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(w.WriteHints("mybatis", mappers), w.WriteHints("caches", cached), w.WriteHints("json-subtypes", subtypes))
+	return errors.Join(w.WriteHints("mybatis", mappers), w.WriteHints("caches", cached), w.WriteHints("json-subtypes", subtypes),
+		w.WriteHints("array-elements", arrayElementHints(w.Request.ClassPath, registered)))
+}
+
+// registeredClasses returns the classes that Spring's processor registered for reflection.
+func registeredClasses(path *classpath.Path, resources string) (classes []*classfile.Class, err error) {
+	output := os.DirFS(resources)
+	files, err := fs.Glob(output, "META-INF/native-image/"+name+"/"+topic+"/*.json")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		kind, isMetadata := metadata.Discovered(file)
+		if !isMetadata {
+			continue
+		}
+		content, err := fs.ReadFile(output, file)
+		if err != nil {
+			return nil, err
+		}
+		registered, err := metadata.Parse(kind, content, diag.Position{Source: "output of " + name, Entry: file})
+		if err != nil {
+			return nil, err
+		}
+		for _, hint := range registered {
+			if file, found := path.FindClass(hint.GetReflection().GetType().GetName()); found {
+				class, err := file.Parse()
+				if err != nil {
+					return nil, err
+				}
+				classes = append(classes, class)
+			}
+		}
+	}
+	return classes, nil
 }
 
 func has(path *classpath.Path, class string) bool {

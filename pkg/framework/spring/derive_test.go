@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/rules-aot/rules_aot/internal/jartest"
+	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -166,11 +167,21 @@ func TestSubtypesOfWhatSpringRegistered(t *testing.T) {
 		"reflect-config.json":        `[{"name": "a.Sky"}, {"name": "a.Bean"}]`,
 		"reachability-metadata.json": `{"reflection": [{"type": "a.Sky"}, {"type": "a.Bean"}, {"type": {"proxy": ["a.Sky"]}}]}`,
 	} {
-		registered, err := registeredClasses(jartest.Dir(t, jartest.Files{"META-INF/native-image/spring/processor/" + file: content}))
+		registered, err := registeredClasses(path, jartest.Dir(t, jartest.Files{"META-INF/native-image/spring/processor/" + file: content}))
 		if err != nil {
 			t.Fatal(err)
 		}
 		hints, err := subtypeHints(t.Context(), path, registered)
 		wantPhrases(t, hints, err, "bind a.Rain", "!bind a.Other", "!bind a.Bean")
 	}
+}
+
+func TestElementsOfArraysInGenericSignatures(t *testing.T) {
+	path := openJars(t, jartest.Classes(jartest.Class{Name: "a.Plugin"}, jartest.Class{Name: "a.Driver"}, jartest.Class{Name: "a.Plain"}), jartest.Files{})
+	bean := &classfile.Class{Methods: []classfile.Member{
+		{Name: "<init>", Descriptor: "(La/Provider;[La/Driver;)V", Signature: "(La/Provider<[La/Plugin;>;[La/Driver;)V"},
+		{Name: "plain", Descriptor: "([La/Plain;)V"},
+		{Name: "absent", Descriptor: "()La/Provider;", Signature: "()La/Provider<[La/Absent;>;"},
+	}}
+	wantPhrases(t, arrayElementHints(path, []*classfile.Class{bean}), nil, "find a.Plugin", "find a.Driver", "!find a.Plain", "!find a.Absent")
 }

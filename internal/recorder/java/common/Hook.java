@@ -35,6 +35,7 @@ final class Hook {
           onEntry("java/lang/reflect/Method", "invoke", "", "uses", 0),
           onEntry("java/lang/reflect/Field", "[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?", "", "uses", 0),
           onReturn("java/lang/reflect/Array", "newInstance", "", "createdArray"),
+          onEntry("sun/reflect/generics/factory/CoreReflectionFactory", "makeArrayType", "", "readsArrayInSignature", 1),
           onReturn("java/lang/reflect/Proxy", "getProxyConstructor", "", "createdProxy"),
           onEntry(LOOKUP, "unreflect(Special|Constructor|Getter|Setter|VarHandle)?", "", "uses", 1),
           onReturn(LOOKUP, "resolveOrFail", "(BLjava/lang/Class;", "foundHandle", 2, 4),

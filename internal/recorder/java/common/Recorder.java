@@ -43,6 +43,13 @@ public final class Recorder {
     }
   }
 
+  /** The JDK has looked the element up by name, and the builder registers only the array. */
+  public static void readsArrayInSignature(Object element) {
+    if (element instanceof Class<?> type && !type.isArray() && !Callers.isJdk(type)) {
+      new Event("class", type).flag('e').onBehalf().record();
+    }
+  }
+
   public static void foundMember(Object member, Object asked) {
     of((Member) member, null).via((Class<?>) asked).record();
   }

@@ -49,6 +49,7 @@ public class Accesses {
     Class.forName(hide("app.Accesses$Named")); // miss app.Accesses$Named
     loader().loadClass("app.Accesses$Loaded"); // miss app.Accesses$Loaded
     Queried.class.getDeclaredMethod(hide("run")).invoke(null); // miss app.Accesses$Queried
+    Queried.class.getDeclaredField("parts").getGenericType(); // miss app.Accesses$Part
     Listed.class.getDeclaredFields(); // miss app.Accesses$Listed
     Point.class.getRecordComponents(); // miss app.Accesses$Point
     MethodHandles.lookup().findStaticGetter(Handled.class, hide("value"), int.class); // miss app.Accesses$Handled
@@ -67,6 +68,9 @@ public class Accesses {
     Class.forName(hide("app.Accesses$Early")); // miss app.Accesses$Early
     new Trigger();
     Class.forName(hide("app.Accesses$Late"));
+    Class.forName(hide("app.Accesses$TooSoon")); // miss app.Accesses$TooSoon
+    new Messages.Plain();
+    Class.forName(hide("app.Accesses$InTime"));
   }
 
   static void libraries() throws Exception {
@@ -106,7 +110,11 @@ public class Accesses {
     static final Class<?> TYPE = Class.forName(Accesses.class.getModule(), "app.Accesses$Inlined");
   }
 
+  static class Part {}
+
   static class Queried {
+    java.util.List<Part[]> parts;
+
     static void run() {}
   }
 
@@ -168,6 +176,22 @@ public class Accesses {
   static class Early {}
 
   static class Late {}
+
+  interface Messages {
+    void warn();
+
+    void inform();
+
+    class Plain implements Messages {
+      public void warn() {}
+
+      public void inform() {}
+    }
+  }
+
+  static class TooSoon {}
+
+  static class InTime {}
 
   static class Probed {}
 }
