@@ -3,6 +3,7 @@
 load(":class_path.bzl", "data_runfiles")
 load(":inputs.bzl", "CompileInputsInfo")
 load(":launcher.bzl", "add_java_home", "add_runfiles", "launcher", "launcher_args")
+load(":macros.bzl", "manual_tags", "only")
 load(":providers.bzl", "NativeImageInfo")
 load(":tool.bzl", "JDK_TOOLCHAINS", "expand", "find_graalvm")
 
@@ -76,6 +77,6 @@ def declare_jvm(kind, name, image, attributes):
     kind(
         name = name + ".jvm",
         image = image,
-        tags = {tag: None for tag in (attributes.get("tags") or []) + ["manual"]}.keys(),
-        **{key: value for key, value in attributes.items() if key in _SHARED}
+        tags = manual_tags(attributes.get("tags")),
+        **only(attributes, _SHARED)
     )

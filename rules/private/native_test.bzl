@@ -2,6 +2,7 @@
 
 load("@rules_java//java:java_library.bzl", "java_library")
 load(":jvm.bzl", "declare_jvm", "native_jvm_test")
+load(":macros.bzl", "only")
 load(":native_image.bzl", "native_image_test")
 
 visibility("//rules/...")
@@ -38,7 +39,7 @@ def native_test(name, srcs = None, deps = [], runtime_deps = [], test_libraries 
         tags = ["manual"],
         testonly = True,
         visibility = ["//visibility:private"],
-        **{key: value for key, value in kwargs.items() if key in _LIBRARY_ONLY + ["compatible_with", "target_compatible_with"]}
+        **only(kwargs, _LIBRARY_ONLY + ["compatible_with", "target_compatible_with"])
     )
     attributes = {key: value for key, value in kwargs.items() if key not in _LIBRARY_ONLY}
     native_image_test(

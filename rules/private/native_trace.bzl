@@ -3,6 +3,7 @@
 load("@rules_java//java/common:java_common.bzl", "java_common")
 load("@rules_java//java/common:java_info.bzl", "JavaInfo")
 load(":inputs.bzl", "CompileInputsInfo", "INPUT_ATTRS")
+load(":macros.bzl", "manual_tags")
 load(":native_hints.bzl", "native_hints")
 load(":platforms.bzl", "native_image_inputs")
 load(":providers.bzl", "NativeHintsInfo")
@@ -90,7 +91,7 @@ def native_trace(name, file = None, **kwargs):
       **kwargs: The attributes of all rules, and with `file` a test's `size`, `timeout` and `flaky`.
     """
     common = _take(kwargs, _COMMON)
-    manual = {"tags": {tag: None for tag in (common.get("tags") or []) + ["manual"]}.keys()}
+    manual = {"tags": manual_tags(common.get("tags"))}
 
     # The program gets a manifest of its own, since that of its image waits for these hints.
     native_image_inputs(

@@ -3,6 +3,7 @@
 load(":compile.bzl", "COMPILE_ATTRS", "COMPILE_EXEC_GROUPS", "compile")
 load(":inputs.bzl", "CompileInputsInfo", "INPUT_ATTRS", "compile_inputs")
 load(":jvm.bzl", "declare_jvm", "native_image_jvm")
+load(":macros.bzl", "manual_tags", "only")
 load(":native_image.bzl", single_image = "native_image")
 load(":outputs.bzl", "image_providers")
 load(":providers.bzl", "NativeImageInfo", "NativeImageSetInfo")
@@ -72,9 +73,6 @@ native_image_set = rule(
     provides = [NativeImageSetInfo],
 )
 
-def _only(kwargs, names):
-    return {name: value for name, value in kwargs.items() if name in names}
-
 def native_image(name, platforms = None, **kwargs):
     """Compiles a Java application into a native executable or shared library.
 
@@ -91,12 +89,12 @@ def native_image(name, platforms = None, **kwargs):
     if type(platforms) != "list":
         fail("platforms must be a plain list of labels, since each becomes a target")
 
-    everywhere = _only(kwargs, ["compatible_with", "tags", "testonly"])
+    everywhere = only(kwargs, ["compatible_with", "tags", "testonly"])
     native_image_inputs(
         name = name + ".inputs",
         application = name,
         visibility = ["//visibility:private"],
-        **(_only(kwargs, SETTING_ATTRS | INPUT_ATTRS) | everywhere | {"tags": (kwargs.get("tags") or []) + ["manual"]})
+        **(only(kwargs, SETTING_ATTRS | INPUT_ATTRS) | everywhere | {"tags": manual_tags(kwargs.get("tags"))})
     )
 
     # Images keep their name, in folders of their own, since their runfiles may be merged.
@@ -112,4 +110,4 @@ def native_image(name, platforms = None, **kwargs):
             **({key: value for key, value in kwargs.items() if key not in INPUT_ATTRS} | {"executable_name": image + "/" + file_name})
         )
         images.append(image)
-    native_image_set(name = name, images = images, **(everywhere | _only(kwargs, ["deprecation", "target_compatible_with", "visibility"])))
+    native_image_set(name = name, images = images, **(everywhere | only(kwargs, ["deprecation", "target_compatible_with", "visibility"])))

@@ -1,5 +1,6 @@
 """The native_oci_image macro."""
 
+load("//rules/private:macros.bzl", "manual_tags", "only")
 load(":layout.bzl", "oci_layout")
 load(":push.bzl", "oci_push")
 
@@ -22,6 +23,6 @@ def native_oci_image(name, image, repository = "", remote_tags = [], tags = [], 
     """
     destination = {"remote_tags": remote_tags, "repository": repository}
     oci_layout(name = name, image = image, tags = tags, **(kwargs | destination))
-    common = {key: kwargs[key] for key in _COMMON if key in kwargs} | {"tags": tags if "manual" in tags else tags + ["manual"]}
+    common = only(kwargs, _COMMON) | {"tags": manual_tags(tags)}
     oci_push(name = name + ".push", layout = name, **(common | destination))
     native.filegroup(name = name + ".tarball", srcs = [name], output_group = "tarball", **common)
