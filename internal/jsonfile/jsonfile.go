@@ -2,12 +2,10 @@
 package jsonfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -25,7 +23,7 @@ func Decode(content []byte, value any, id string, at diag.Position) error {
 	if err == nil {
 		return nil
 	}
-	fault := &diag.Error{ID: id, Position: at, Message: err.Error(), Cause: err}
+	fault := &diag.Error{ID: id, Message: err.Error(), Cause: err}
 	var offset int64
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = syntax.Offset
@@ -33,8 +31,6 @@ func Decode(content []byte, value any, id string, at diag.Position) error {
 		offset = mismatch.Offset
 		fault.Message = strings.TrimSuffix(fmt.Sprintf("unexpected %s in %s", mismatch.Value, mismatch.Field), " in ")
 	}
-	before := text[:max(0, min(int(offset)-1, len(text)))]
-	fault.Position.Line = bytes.Count(before, []byte("\n")) + 1
-	fault.Position.Column = utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	fault.Position = at.After(string(text[:max(0, min(int(offset)-1, len(text)))]))
 	return fault
 }

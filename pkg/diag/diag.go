@@ -2,8 +2,11 @@
 package diag
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
+	"unicode/utf8"
 )
 
 // Position is a place in the user's input. Parts that do not apply are zero.
@@ -31,6 +34,13 @@ func (p Position) String() string {
 		}
 	}
 	return text
+}
+
+// After returns p at the line and column that follow start, the text of its file up to there.
+func (p Position) After(start string) Position {
+	p.Line = 1 + strings.Count(start, "\n") + strings.Count(start, "\r") - strings.Count(start, "\r\n")
+	p.Column = 1 + utf8.RuneCountInString(start[strings.LastIndexAny(start, "\r\n")+1:])
+	return p
 }
 
 // Caller says whose words a fix should use.
@@ -69,6 +79,15 @@ type Error struct {
 	BazelFix string `json:"-"`
 	// Cause is the underlying error, if any. Message already describes it.
 	Cause error `json:"-"`
+}
+
+// Unreadable returns the fault "unreadable-file". Its message does not repeat the path in cause.
+func Unreadable(at Position, cause error) *Error {
+	reason := cause
+	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+		reason = pathError.Err
+	}
+	return &Error{ID: "unreadable-file", Position: at, Message: "cannot be read: " + reason.Error(), Cause: cause}
 }
 
 func (e *Error) Error() string { return e.Text(Command) }

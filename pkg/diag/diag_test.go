@@ -33,3 +33,11 @@ func TestListFlattensJoinedErrorsInOrder(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestAfterCountsEveryLineEndingAndCharacters(t *testing.T) {
+	for start, want := range map[string]string{"": "f:1:1", "né": "f:1:3", "a\nb": "f:2:2", "a\r\n\r\n": "f:3:1", "a\rb\rcd": "f:3:3"} {
+		if got := (diag.Position{Source: "f"}).After(start).String(); got != want {
+			t.Errorf("after %q: got %s, want %s", start, got, want)
+		}
+	}
+}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -103,9 +102,10 @@ type image struct {
 }
 
 func open(path string) (_ *image, err error) {
+	at := diag.Position{Source: path}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, unreadable(path, err)
+		return nil, diag.Unreadable(at, err)
 	}
 	defer func() {
 		if err != nil {
@@ -114,14 +114,14 @@ func open(path string) (_ *image, err error) {
 	}()
 	magic := make([]byte, len(elf.ELFMAG))
 	if _, err := file.ReadAt(magic, 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, unreadable(path, err)
+		return nil, diag.Unreadable(at, err)
 	}
 	if string(magic) != elf.ELFMAG {
-		return nil, &diag.Error{ID: "not-elf", Position: diag.Position{Source: path}, Message: "not a Linux (ELF) executable or shared library"}
+		return nil, &diag.Error{ID: "not-elf", Position: at, Message: "not a Linux (ELF) executable or shared library"}
 	}
 	stat, err := file.Stat()
 	if err != nil {
-		return nil, unreadable(path, err)
+		return nil, diag.Unreadable(at, err)
 	}
 	parsed, err := elf.NewFile(file)
 	if err != nil {
@@ -133,13 +133,6 @@ func open(path string) (_ *image, err error) {
 		}
 	}
 	return &image{File: file, elf: parsed, size: stat.Size()}, nil
-}
-
-func unreadable(path string, err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return &diag.Error{ID: "unreadable-file", Position: diag.Position{Source: path}, Message: "cannot be read: " + err.Error(), Cause: err}
 }
 
 func damaged(path string, err error) error {

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -112,20 +111,18 @@ func (p *Place) Editable() bool {
 
 // Position returns the place, with the line of the last of texts if each follows the one before.
 func (p *Place) Position(texts ...string) diag.Position {
-	at := p.at
 	if p.text == nil || len(texts) == 0 {
-		return at
+		return p.at
 	}
 	content, offset := p.text(), 0
 	for _, text := range texts {
 		found := indexPreferringEntries(content[offset:], text)
 		if found < 0 {
-			return at
+			return p.at
 		}
 		offset += found
 	}
-	at.Line, at.Column = 1+strings.Count(content[:offset], "\n"), 1+utf8.RuneCountInString(content[strings.LastIndexByte(content[:offset], '\n')+1:offset])
-	return at
+	return p.at.After(content[:offset])
 }
 
 var entryKey = regexp.MustCompile(`"(name|type)"\s*:\s*$`)

@@ -49,11 +49,7 @@ func (s *source) failAt(offset int, id, message, fix string) {
 	if s.fault != nil {
 		return
 	}
-	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text[:offset])
-	at := s.at
-	at.Line = 1 + strings.Count(before, "\n")
-	at.Column = 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	s.fault = &diag.Error{ID: id, Position: at, Message: message, Fix: fix}
+	s.fault = &diag.Error{ID: id, Position: s.at.After(s.text[:offset]), Message: message, Fix: fix}
 }
 
 type jsonParser struct {

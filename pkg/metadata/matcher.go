@@ -9,6 +9,10 @@ import (
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
+// MatchesResource reports whether hint is a glob or pattern that selects, or excludes, the resource
+// at path. It is false for a pattern in syntax that only Java has.
+func MatchesResource(hint *aotv1.Hint, path string) bool { return ResourceMatcher(hint)(path) }
+
 // ResourceMatcher is [MatchesResource] for many paths: it compiles the hint once.
 func ResourceMatcher(hint *aotv1.Hint) func(path string) bool {
 	regex := globRegex(hint.GetGlob().GetGlob())

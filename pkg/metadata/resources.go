@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"strings"
-
-	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 const (
@@ -113,7 +111,3 @@ func regexFault(pattern string) string {
 	}
 	return ""
 }
-
-// MatchesResource reports whether hint is a glob or pattern that selects, or excludes, the resource
-// at path. It is false for a pattern in syntax that only Java has.
-func MatchesResource(hint *aotv1.Hint, path string) bool { return ResourceMatcher(hint)(path) }

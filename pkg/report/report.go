@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -157,12 +156,13 @@ func Load(path string) (*Report, error) {
 		return nil, fault
 	}
 	content, err := os.ReadFile(path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		fault.ID, fault.Message, fault.Cause = "unreadable-file", "cannot be read: "+failure.Err.Error(), err
+	if err != nil {
+		unreadable := diag.Unreadable(fault.Position, err)
+		unreadable.Fix = fault.Fix
 		if missing {
-			fault.Fix = "correct the path, or build the file first"
+			unreadable.Fix = "correct the path, or build the file first"
 		}
-		return nil, fault
+		return nil, unreadable
 	}
 	var r Report
 	if unparsed, ok := errors.AsType[*diag.Error](jsonfile.Decode(content, &r, "not-a-report", fault.Position)); ok {
