@@ -203,14 +203,19 @@ func hiddenFiles(m *aotv1.Manifest, wanted func(jar, cause string) bool) (files 
 }
 
 func describeBean(bean *aotv1.FrozenBean) Bean {
-	var causes []string
-	if profiles := bean.GetProfiles(); profiles != "" {
-		causes = append(causes, "the profiles "+profiles)
+	var profiles, properties []string
+	if expression := bean.GetProfiles(); expression != "" {
+		profiles = []string{"the profiles " + expression}
 	}
 	if keys := bean.GetPropertyKeys(); len(keys) > 0 {
-		causes = append(causes, "the properties "+strings.Join(keys, ", "))
+		properties = []string{"the properties " + strings.Join(keys, ", ")}
 	}
-	return Bean{strings.TrimSuffix(bean.GetClassName()+"#"+bean.GetMethod(), "#"), bean.GetIncluded(), strings.Join(causes, " and ")}
+	condition := strings.Join(slices.Concat(profiles, properties), " and ")
+	// With a file, the profiles are those that would reverse the choice, not those that made it.
+	if file := bean.GetConfigFile(); file != "" && properties != nil {
+		condition = strings.Join(append([]string{properties[0] + ", which " + file + " sets otherwise"}, profiles...), " for ")
+	}
+	return Bean{strings.TrimSuffix(bean.GetClassName()+"#"+bean.GetMethod(), "#"), bean.GetIncluded(), condition}
 }
 
 // State is such as "left out by the profiles prod".

@@ -94,3 +94,10 @@ func TestExplainTellsOfABeanThatWasLeftOut(t *testing.T) {
 		t.Errorf("%+v", e)
 	}
 }
+
+func TestExplainDoesNotCreditABeanToTheProfileThatWouldDropIt(t *testing.T) {
+	m := &aotv1.Manifest{FrameworkRuns: []*aotv1.FrameworkRun{{FrozenBeans: []*aotv1.FrozenBean{
+		{ClassName: "shop.Cache", Included: true, Profiles: "prod", PropertyKeys: []string{"a.b"}, ConfigFile: "application-prod.yml"},
+	}}}}
+	equal(t, "included by the properties a.b, which application-prod.yml sets otherwise for the profiles prod", manifest.Explain(m, "").Beans[0].State())
+}

@@ -107,6 +107,7 @@ func indexesHold(m *aotv1.Manifest) bool {
 		below(origins, arguments.GetOrigin())
 	}
 	for _, duplicates := range m.GetDuplicateClasses() {
+		hold = hold && len(duplicates.GetEntries()) > 0 && len(duplicates.GetClasses()) > 0
 		below(len(m.GetClassPath()), duplicates.GetEntries()...)
 	}
 	return hold

@@ -37,6 +37,10 @@ func TestLoadRefuses(t *testing.T) {
 	}
 	_, err := load(t, saved(t, &aotv1.Manifest{FormatVersion: 1, Hints: []*aotv1.Hint{{Origins: []uint32{0}}}}))
 	wantError(t, err, "[damaged-manifest]")
+	for _, group := range []*aotv1.DuplicateClasses{{Classes: []string{"a.B"}}, {Entries: []uint32{0}}} {
+		_, err = load(t, saved(t, &aotv1.Manifest{FormatVersion: 1, ClassPath: []*aotv1.ClassPathEntry{{}}, DuplicateClasses: []*aotv1.DuplicateClasses{group}}))
+		wantError(t, err, "[damaged-manifest]")
+	}
 	_, err = load(t, saved(t, &aotv1.Manifest{FormatVersion: manifest.FormatVersion + 1}))
 	wantError(t, err, "[newer-manifest]")
 }

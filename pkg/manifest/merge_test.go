@@ -258,3 +258,14 @@ func TestSuppressedHintKeepsTheRestOfItsDeclaration(t *testing.T) {
 	request.Suppressions = []string{"hint-matches-nothing:a.Gone"}
 	equal(t, []string{"java.util.Date <- declaration //:app"}, listing(merge(t, request).Manifest, "java.util.Date"))
 }
+
+func TestLeavingOutRepositoryMetadataNamesOnlyGroupAndArtifact(t *testing.T) {
+	for _, artifact := range []string{"g:a", "g:a:1", "g:a:1:linux-x86_64"} {
+		m := &aotv1.Manifest{
+			Origins:           []*aotv1.Origin{{Kind: aotv1.Origin_KIND_REPOSITORY, Source: "g/a/1"}},
+			RepositoryMatches: []*aotv1.RepositoryMatch{{Artifact: artifact, Directory: "g/a/1"}},
+		}
+		fix, _ := manifest.NewProgram(m, open(t), nil, nil).Places[0].LeaveOut()
+		equal(t, "do without it, with --repository-exclude g:a", fix)
+	}
+}

@@ -56,7 +56,7 @@ func NewProgram(m *aotv1.Manifest, path *classpath.Path, hintFiles []HintFile, e
 		paths[name] = hintFiles[i].Path
 	}
 	for _, match := range m.GetRepositoryMatches() {
-		modules[match.GetDirectory()] = match.GetArtifact()[:max(0, strings.LastIndexByte(match.GetArtifact(), ':'))]
+		modules[match.GetDirectory()], _ = splitVersion(match.GetArtifact())
 	}
 	for _, origin := range m.GetOrigins() {
 		source, name := origin.GetSource(), origin.GetEntry()
