@@ -465,7 +465,7 @@ type ClassPathEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The same on every machine.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// GROUP:ARTIFACT:VERSION, or empty if unknown.
+	// GROUP:ARTIFACT[:VERSION[:CLASSIFIER]][@PACKAGING], or empty if unknown.
 	Coordinates string `protobuf:"bytes,2,opt,name=coordinates,proto3" json:"coordinates,omitempty"`
 	// Whether this is the user's own code.
 	Own bool `protobuf:"varint,3,opt,name=own,proto3" json:"own,omitempty"`
@@ -1920,7 +1920,7 @@ type BuilderOptions struct {
 	ClassInitialization []*ClassInitialization `protobuf:"bytes,1,rep,name=class_initialization,json=classInitialization,proto3" json:"class_initialization,omitempty"`
 	// Sorted by name.
 	Features []*Feature `protobuf:"bytes,2,rep,name=features,proto3" json:"features,omitempty"`
-	// Those of known fixes, then the user's in the order given.
+	// Those of AOT steps, then of known fixes, then the user's in the order given.
 	Arguments     []*Arguments `protobuf:"bytes,3,rep,name=arguments,proto3" json:"arguments,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -2506,7 +2506,7 @@ func (x *AppliedFix) GetDisabled() bool {
 // How one artifact was looked up in the metadata repository.
 type RepositoryMatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// GROUP:ARTIFACT:VERSION.
+	// Coordinates, as in `ClassPathEntry`.
 	Artifact string `protobuf:"bytes,1,opt,name=artifact,proto3" json:"artifact,omitempty"`
 	// The repository directory that was merged, or empty if none was.
 	Directory string `protobuf:"bytes,2,opt,name=directory,proto3" json:"directory,omitempty"`
@@ -2594,7 +2594,7 @@ func (x *RepositoryMatch) GetDetail() string {
 	return ""
 }
 
-// Classes that several class path entries hold. The first entry's copy is the one in use.
+// Classes that several class path entries define differently. The first entry's copy is in use.
 type DuplicateClasses struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Indexes into `Manifest.class_path`, ascending.
