@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -78,15 +79,13 @@ func (f *buildFlags) register(cmd *cobra.Command) {
 }
 
 func (f *buildFlags) request(cmd *cobra.Command, args []string) (r build.Request, err error) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.compile.Options.ExtraArgs = args[:dash], args[dash:]
-	}
+	args, f.compile.Options.ExtraArgs = splitAtDash(cmd, args)
 	classPath := &f.program.merge.classPath
 	switch {
 	case len(args)+min(len(classPath.Lists), 1) != 1:
-		return r, usageErrorf("give either one jar or --classpath")
+		return r, cli.UsageErrorf("give either one jar or --classpath")
 	case len(classPath.FrameworkJars) > 0:
-		return r, usageErrorf("--framework-jar: aot build runs the AOT steps itself")
+		return r, cli.UsageErrorf("--framework-jar: aot build runs the AOT steps itself")
 	}
 	classPath.Lists = append(classPath.Lists, args...)
 	if r, err = f.program.request(cmd); err != nil {
@@ -109,7 +108,7 @@ func (f *buildFlags) placeOutputs(cmd *cobra.Command, r *build.Request) error {
 	outputs := &r.Compile.Outputs
 	image := cmp.Or(outputs.Image, build.ImageBeside(r.Sources[0].Path, r.Compile.Options.SharedLibrary))
 	if image == "" {
-		return usageErrorf("--out is required unless the class path starts with a jar")
+		return cli.UsageErrorf("--out is required unless the class path starts with a jar")
 	}
 	// Nobody asks for these files in order to lose them.
 	outputs.Headers = cmp.Or(outputs.Headers, filepath.Dir(image))
@@ -121,11 +120,11 @@ func (f *buildFlags) placeOutputs(cmd *cobra.Command, r *build.Request) error {
 	}
 	taken := map[string]bool{}
 	for _, file := range []string{image, outputs.Log, f.manifest} {
-		if file != "" && taken[absolute(file)] {
-			return usageErrorf("two of --out, --log and --manifest name %s", file)
+		if file != "" && taken[cli.Absolute(file)] {
+			return cli.UsageErrorf("two of --out, --log and --manifest name %s", file)
 		}
-		if taken[absolute(file)] = file != ""; f.program.merge.reads(r.Merge, path, file) {
-			return usageErrorf("the output %s is also an input", file)
+		if taken[cli.Absolute(file)] = file != ""; f.program.merge.reads(r.Merge, path, file) {
+			return cli.UsageErrorf("the output %s is also an input", file)
 		}
 	}
 	return nil

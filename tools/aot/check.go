@@ -8,10 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/check"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 )
+
+var distributions = []string{"community", "oracle", "mandrel"}
 
 type checkFlags struct {
 	program           prepareFlags
@@ -44,15 +47,11 @@ func newCheckCommand() *cobra.Command {
 
 func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, error) {
 	request := check.Request{Distribution: f.distribution, Suppressions: f.program.merge.plain.Suppressions}
-	if !slices.Contains([]string{"", "community", "mandrel", "oracle"}, f.distribution) {
-		return nil, usageErrorf("--distribution %s: want community, mandrel or oracle", f.distribution)
+	if f.distribution != "" && !slices.Contains(distributions, f.distribution) {
+		return nil, cli.UsageErrorf("--distribution %s: want community, mandrel or oracle", f.distribution)
 	}
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, request.Arguments = args[:dash], args[dash:]
-	}
-	for _, flag := range f.program.merge.hints {
-		request.HintFiles = append(request.HintFiles, parseHintFile(flag))
-	}
+	args, request.Arguments = splitAtDash(cmd, args)
+	request.HintFiles = f.program.merge.hintFiles()
 	f.program.merge.plain.KeepGoing = true
 	program, err := f.program.open(cmd, args...)
 	if err != nil {
@@ -64,7 +63,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, er
 		Declarations: f.program.merge.plain.Declarations,
 	}
 	if f.program.merge.reads(inputs, program.ClassPath, f.out) {
-		return nil, usageErrorf("--out %s is also an input", f.out)
+		return nil, cli.UsageErrorf("--out %s is also an input", f.out)
 	}
 	request.Manifest, request.ClassPath, request.Earlier = program.Manifest, program.ClassPath, program.Warnings
 	return check.Run(cmd.Context(), request)
@@ -72,7 +71,7 @@ func (f *checkFlags) check(cmd *cobra.Command, args []string) (*check.Result, er
 
 func (f *checkFlags) report(cmd *cobra.Command, result *check.Result) error {
 	for _, finding := range result.Findings {
-		finding.Fix = finding.FixFor(caller(cmd))
+		finding.Fix = finding.FixFor(cli.Caller(cmd))
 	}
 	if f.out != "" {
 		if err := atomicfile.Write(f.out, 0o644, func(w io.Writer) error { return printJSON(w, result) }); err != nil {
@@ -92,12 +91,12 @@ func (f *checkFlags) report(cmd *cobra.Command, result *check.Result) error {
 
 func printFindings(cmd *cobra.Command, result *check.Result) {
 	// Bazel's own messages about an action are on standard error, and it shows any as a problem.
-	bazel, w := caller(cmd) == diag.Bazel, cmd.OutOrStdout()
+	bazel, w := cli.Caller(cmd) == diag.Bazel, cmd.OutOrStdout()
 	if bazel {
 		w = cmd.ErrOrStderr()
 	}
 	for _, finding := range result.Findings {
-		fmt.Fprintf(w, "%s: %s\n", finding.Severity, finding.Text(caller(cmd)))
+		fmt.Fprintf(w, "%s: %s\n", finding.Severity, finding.Text(cli.Caller(cmd)))
 		switch suppression := finding.ID + ":" + finding.Subject; {
 		case finding.Subject == "" || !slices.Contains(check.IDs(), finding.ID):
 		case bazel:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
@@ -13,7 +14,7 @@ import (
 func newCompileCommand() *cobra.Command {
 	var (
 		r         nativeimage.Request
-		classPath classPathFlags
+		classPath cli.ClassPathFlags
 		toolchain toolchainFlags
 	)
 	cmd := &cobra.Command{
@@ -23,7 +24,7 @@ func newCompileCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if r.GraalVM.Driver == "" || r.Outputs.Image == "" {
-				return usageErrorf("--native-image and --out are required")
+				return cli.UsageErrorf("--native-image and --out are required")
 			}
 			if r.Manifest, err = manifest.Load(args[0]); err != nil {
 				return err
@@ -37,7 +38,7 @@ func newCompileCommand() *cobra.Command {
 			r.GraalVM.Version = cmp.Or(r.GraalVM.Version, r.Manifest.GetGraalvmVersion())
 			r.Options.ExtraArgs = args[1:]
 			ctx := cmd.Context()
-			if caller(cmd) == diag.Bazel {
+			if cli.Caller(cmd) == diag.Bazel {
 				ctx = untilOrphaned(ctx)
 			} else { // Bazel shows output only at the end, where the log serves better.
 				r.Progress = cmd.ErrOrStderr()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
 )
@@ -22,7 +23,7 @@ func newExportCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
-				return usageErrorf("--out is required")
+				return cli.UsageErrorf("--out is required")
 			}
 			m, err := manifest.Load(args[0])
 			if err != nil {

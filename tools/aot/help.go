@@ -59,7 +59,7 @@ func choices(flag string) (values []string) {
 	case "target":
 		return []string{"linux-amd64", "linux-arm64"}
 	case "distribution":
-		return []string{"community", "oracle", "mandrel"}
+		return distributions
 	case "framework":
 		return slices.Sorted(maps.Keys(build.Frameworks()))
 	case "disable-fix":

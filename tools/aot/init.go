@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/migrate"
 )
 
@@ -30,11 +31,9 @@ Credentials, and values from the environment or from Maven's settings, stay out 
   aot init --dry-run shop
   aot init --rules ../rules_aot -- -Pprod --settings ci/settings.xml`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args, request.MavenArgs = args[:dash], args[dash:]
-			}
+			args, request.MavenArgs = splitAtDash(cmd, args)
 			if len(args) > 1 {
-				return usageErrorf("init takes one directory; Maven's arguments go after --")
+				return cli.UsageErrorf("init takes one directory; Maven's arguments go after --")
 			}
 			request.Dir = cmp.Or(strings.Join(args, ""), ".")
 			if filepath.Base(request.Dir) == "pom.xml" {
@@ -72,8 +71,7 @@ var (
 )
 
 func isRulesModule(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "rules", "defs.bzl"))
-	return err == nil
+	return exists(filepath.Join(dir, "rules", "defs.bzl"))
 }
 
 func findRules(source, project string) (migrate.Rules, error) {
@@ -83,7 +81,7 @@ func findRules(source, project string) (migrate.Rules, error) {
 			return migrate.Rules{Path: filepath.Join(file, "../../..")}, nil
 		}
 		if source = toolVersion(); !releaseVersion.MatchString(source) {
-			return migrate.Rules{}, usageErrorf("this aot does not know where its rules are; pass --rules")
+			return migrate.Rules{}, cli.UsageErrorf("this aot does not know where its rules are; pass --rules")
 		}
 	}
 	switch commit := gitCommit.FindStringSubmatch(source); {
@@ -106,7 +104,7 @@ func findRules(source, project string) (migrate.Rules, error) {
 	case releaseVersion.MatchString(source):
 		return migrate.Rules{Version: strings.TrimPrefix(source, "v")}, nil
 	}
-	return migrate.Rules{}, usageErrorf("--rules takes a checkout of rules_aot, GIT_URL#COMMIT, the URL of a release archive or a version")
+	return migrate.Rules{}, cli.UsageErrorf("--rules takes a checkout of rules_aot, GIT_URL#COMMIT, the URL of a release archive or a version")
 }
 
 func printMigration(cmd *cobra.Command, result *migrate.Result, dryRun bool) {

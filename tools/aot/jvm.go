@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/internal/hermetic"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/jvm"
@@ -26,7 +27,7 @@ func newJVMCommand() *cobra.Command {
 		Hidden:  true,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if file == "" || javaHome == "" || len(jars) == 0 {
-				return usageErrorf("--manifest, --java-home and --classpath are required")
+				return cli.UsageErrorf("--manifest, --java-home and --classpath are required")
 			}
 			m, err := manifest.Load(file)
 			if err != nil {

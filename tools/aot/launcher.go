@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rules-aot/rules_aot/internal/cli"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 // commandLine returns the arguments of this process. A target that `bazel run` or `bazel test` starts is
 // a link to this program, and gets those in the file beside it first. See rules/private/launcher.bzl.
 func commandLine() []string {
-	self := absolute(strings.TrimSuffix(os.Args[0], ".exe"))
+	self := cli.Absolute(strings.TrimSuffix(os.Args[0], ".exe"))
 	content, err := os.ReadFile(self + launcherSuffix)
 	if err != nil {
 		return os.Args[1:]
@@ -24,7 +26,7 @@ func commandLine() []string {
 	lines := strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
 	// The first line leads to the main repository from the launcher's place in the runfiles of another.
 	root := filepath.Join(filepath.Dir(self), lines[0])
-	if own := absolute(os.Args[0]) + ".runfiles"; exists(own) {
+	if own := cli.Absolute(os.Args[0]) + ".runfiles"; exists(own) {
 		root = filepath.Join(own, filepath.Base(lines[0]))
 	}
 	if os.Getenv("RUNFILES_DIR") == "" {
@@ -35,9 +37,4 @@ func commandLine() []string {
 		args = append(args, strings.Replace(line, "="+runfilesMark, "="+root, 1))
 	}
 	return append(args, os.Args[1:]...)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/report"
 	"github.com/rules-aot/rules_aot/pkg/repository"
@@ -38,7 +39,7 @@ func (f *machineFlags) request() (build.Request, error) {
 	if text := cmp.Or(f.cacheSize, os.Getenv("AOT_CACHE_SIZE")); text != "" {
 		size, err := report.ParseBytes(text)
 		if err != nil || size <= 0 {
-			return r, usageErrorf("the cache size %q: want one such as 500MB or 10GB", text)
+			return r, cli.UsageErrorf("the cache size %q: want one such as 500MB or 10GB", text)
 		}
 		r.Cache.MaxSize = int64(size)
 	}

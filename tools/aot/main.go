@@ -89,7 +89,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 	args, err := paramfile.Expand(args)
 	if err != nil {
-		printError(root, err)
+		cli.PrintError(root, err)
 		return exitFailure
 	}
 	if len(args) == 0 {
@@ -108,7 +108,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(stderr, "error: interrupted")
 	default:
-		printError(cmd, err)
+		cli.PrintError(cmd, err)
 	}
 	return exitFailure
 }
@@ -118,6 +118,6 @@ var errReported = errors.New("findings were reported")
 
 func printWarnings(cmd *cobra.Command, warnings []*diag.Error) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("warning:", warning.Text(caller(cmd)))
+		cmd.PrintErrln("warning:", warning.Text(cli.Caller(cmd)))
 	}
 }

@@ -1,12 +1,11 @@
 package main
 
 import (
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -27,13 +26,13 @@ func newMergeCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if out == "" {
-				return usageErrorf("--out is required")
+				return cli.UsageErrorf("--out is required")
 			}
 			if _, err := parseGraalVM(sources.plain.GraalVM); err != nil {
 				return err
 			}
 			if name := firstChanged(cmd, repositoryFlags...); name != "" && sources.repository == "" {
-				return usageErrorf("--%s needs the path of a repository, in --repository", name)
+				return cli.UsageErrorf("--%s needs the path of a repository, in --repository", name)
 			}
 			request, err := sources.request(cmd)
 			if err != nil {
@@ -43,7 +42,7 @@ func newMergeCommand() *cobra.Command {
 				return err
 			}
 			if sources.reads(request, request.ClassPath, out) {
-				return usageErrorf("--out %s is also an input", out)
+				return cli.UsageErrorf("--out %s is also an input", out)
 			}
 			result, err := manifest.Merge(cmd.Context(), request)
 			if err != nil {
@@ -73,7 +72,7 @@ func printMerged(cmd *cobra.Command, output format, path string, result *manifes
 			Warnings []*diag.Error `json:"warnings"`
 		}{path, len(m.GetClassPath()), len(m.GetHints()), len(m.GetOrigins()), append([]*diag.Error{}, result.Warnings...)})
 	}
-	if caller(cmd) != diag.Bazel { // There, the check action tells the warnings.
+	if cli.Caller(cmd) != diag.Bazel { // There, the check action tells the warnings.
 		printWarnings(cmd, result.Warnings)
 		cmd.Printf("%s: %s from %s\n", path, count(len(m.GetHints()), "hint", "hints"), count(len(m.GetOrigins()), "origin", "origins"))
 	}
@@ -84,7 +83,7 @@ var repositoryFlags = []string{"repository", "repository-sha256", "repository-pi
 
 // mergeFlags are the flags that name the sources of a manifest.
 type mergeFlags struct {
-	classPath classPathFlags
+	classPath cli.ClassPathFlags
 	// plain holds the values that need no parsing.
 	plain                manifest.Request
 	repository, checksum string
@@ -114,23 +113,24 @@ func (f *mergeFlags) request(cmd *cobra.Command) (request manifest.Request, err 
 	if request.RepositoryOptions.Pins, err = parsePins(f.pins); err != nil {
 		return request, err
 	}
-	for _, flag := range f.hints {
-		request.HintFiles = append(request.HintFiles, parseHintFile(flag))
-	}
+	request.HintFiles = f.hintFiles()
 	if f.repository != "" {
 		request.Repository, err = repository.Open(f.repository, f.checksum)
 	} else if name := firstChanged(cmd, "repository", "repository-sha256"); name != "" {
-		err = usageErrorf("--%s needs the path of a repository, in --repository", name)
+		err = cli.UsageErrorf("--%s needs the path of a repository, in --repository", name)
 	}
 	return request, err
 }
 
+func (f *mergeFlags) hintFiles() (files []manifest.HintFile) {
+	for _, flag := range f.hints {
+		files = append(files, parseHintFile(flag))
+	}
+	return files
+}
+
 // reads reports whether path is one of the files that the flags name.
 func (f *mergeFlags) reads(request manifest.Request, classPath *classpath.Path, path string) bool {
-	target, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
 	inputs := append([]string{f.repository}, request.Declarations...)
 	for _, list := range f.classPath.Lists {
 		inputs = append(inputs, strings.TrimPrefix(list, "@"))
@@ -141,16 +141,13 @@ func (f *mergeFlags) reads(request manifest.Request, classPath *classpath.Path, 
 	for _, file := range request.HintFiles {
 		inputs = append(inputs, file.Path)
 	}
-	return slices.ContainsFunc(inputs, func(input string) bool {
-		info, err := os.Stat(input)
-		return err == nil && os.SameFile(info, target)
-	})
+	return overwrites(path, inputs...)
 }
 
 func parseGraalVM(version string) (int, error) {
 	major, err := metadata.MajorVersion(version)
 	if err != nil {
-		return 0, usageErrorf("--graalvm: %w", err)
+		return 0, cli.UsageErrorf("--graalvm: %w", err)
 	}
 	return major, nil
 }
@@ -160,10 +157,10 @@ func parsePins(flags []string) (map[string]string, error) {
 	for _, flag := range flags {
 		artifact, version, _ := strings.Cut(flag, "=")
 		if !strings.Contains(artifact, ":") || version == "" {
-			return nil, usageErrorf("--repository-pin %s: want GROUP:ARTIFACT=VERSION", flag)
+			return nil, cli.UsageErrorf("--repository-pin %s: want GROUP:ARTIFACT=VERSION", flag)
 		}
 		if other, pinned := pins[artifact]; pinned && other != version {
-			return nil, usageErrorf("--repository-pin: %s is pinned to both %s and %s", artifact, other, version)
+			return nil, cli.UsageErrorf("--repository-pin: %s is pinned to both %s and %s", artifact, other, version)
 		}
 		pins[artifact] = version
 	}

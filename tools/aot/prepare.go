@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 )
 
 // programFlags are what aot build shares with the subcommands that stop before the compile.
 type programFlags struct {
-	process               processFlags
+	process               cli.ProcessFlags
 	merge                 mergeFlags
 	machine               machineFlags
 	noRepository, noCache bool
@@ -29,7 +30,7 @@ func (f *programFlags) register(cmd *cobra.Command) {
 
 func (f *programFlags) request(cmd *cobra.Command) (r build.Request, err error) {
 	if name := firstChanged(cmd, repositoryFlags...); name != "" && f.noRepository {
-		return r, usageErrorf("--%s contradicts --no-repository", name)
+		return r, cli.UsageErrorf("--%s contradicts --no-repository", name)
 	}
 	if r, err = f.machine.request(); err != nil {
 		return r, err
@@ -73,7 +74,7 @@ func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared
 		return f.load(cmd)
 	}
 	if len(classPath.FrameworkJars) > 0 {
-		return nil, usageErrorf("--framework-jar needs --manifest; without one, %s runs the AOT steps itself", cmd.CommandPath())
+		return nil, cli.UsageErrorf("--framework-jar needs --manifest; without one, %s runs the AOT steps itself", cmd.CommandPath())
 	}
 	r, err := f.request(cmd)
 	if err != nil {
@@ -85,7 +86,7 @@ func (f *prepareFlags) open(cmd *cobra.Command, jars ...string) (*build.Prepared
 func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 	settled := append([]string{"profile", "property", "processor-path", "declarations", "exclude-metadata", "disable-fix", "no-repository"}, repositoryFlags...)
 	if name := firstChanged(cmd, settled...); name != "" {
-		return nil, usageErrorf("--%s would have no effect: --manifest is used as it is", name)
+		return nil, cli.UsageErrorf("--%s would have no effect: --manifest is used as it is", name)
 	}
 	path, err := f.merge.classPath.Open(cmd.Context())
 	if err != nil {
@@ -107,14 +108,4 @@ func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 		entry.Own = entry.Own || own[entry.Name]
 	}
 	return &build.Prepared{Manifest: m, ClassPath: path.ForRelease(release), JavaHome: cmp.Or(f.process.Plain.JavaHome, build.FindJDK())}, nil
-}
-
-// firstChanged returns the first of the named flags that the command line gives, or "".
-func firstChanged(cmd *cobra.Command, names ...string) string {
-	for _, name := range names {
-		if cmd.Flags().Changed(name) {
-			return name
-		}
-	}
-	return ""
 }

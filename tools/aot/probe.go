@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 )
 
@@ -20,7 +21,7 @@ func newProbeBuildCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if graalVM.Driver == "" || graalVM.Version == "" || toolchain.platform == "" || out == "" {
-				return usageErrorf("--native-image, --graalvm, --target and --out are required")
+				return cli.UsageErrorf("--native-image, --graalvm, --target and --out are required")
 			}
 			c, target, err := toolchain.resolve()
 			if err != nil {
@@ -44,7 +45,7 @@ func newProbeRunCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
-				return usageErrorf("--out is required")
+				return cli.UsageErrorf("--out is required")
 			}
 			return nativeimage.RunProbes(cmd.Context(), args[0], emulator, out)
 		},

@@ -8,19 +8,6 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/framework/junit"
 )
 
-// The programs of outside frameworks share these with every subcommand.
-type (
-	classPathFlags = cli.ClassPathFlags
-	processFlags   = cli.ProcessFlags
-)
-
-var (
-	absolute    = cli.Absolute
-	caller      = cli.Caller
-	printError  = cli.PrintError
-	usageErrorf = cli.UsageErrorf
-)
-
 func newProcessCommand() *cobra.Command {
 	steps := build.Frameworks()
 	steps["junit"] = junit.Platform{}

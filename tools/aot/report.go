@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/report"
 )
@@ -35,8 +35,8 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			if page != "" {
-				if sameFile(page, args[0]) || sameFile(page, filepath.Join(args[0], report.FileName)) {
-					return usageErrorf("the output %s is also an input", page)
+				if overwrites(page, args[0], filepath.Join(args[0], report.FileName)) {
+					return cli.UsageErrorf("the output %s is also an input", page)
 				}
 				if err := atomicfile.Write(page, 0o644, r.WriteHTML); err != nil {
 					return err
@@ -44,7 +44,7 @@ func newReportCommand() *cobra.Command {
 			}
 			if output.isJSON() {
 				err = printJSON(cmd.OutOrStdout(), r)
-			} else if caller(cmd) != diag.Bazel {
+			} else if cli.Caller(cmd) != diag.Bazel {
 				_, err = io.WriteString(cmd.OutOrStdout(), reportText(r, top))
 			}
 			return errors.Join(err, r.CheckSize(limit))
@@ -55,12 +55,6 @@ func newReportCommand() *cobra.Command {
 	registerMaxSize(cmd, &limit)
 	cmd.Flags().StringVar(&page, "html", "", "also write a page with a treemap to this `FILE`")
 	return cmd
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // rowLimit is the value of --top.

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rules-aot/rules_aot/internal/atomicfile"
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
 	"github.com/rules-aot/rules_aot/pkg/sbom"
 )
@@ -17,7 +18,7 @@ func newSBOMCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if name == "" || out == "" {
-				return usageErrorf("--name and --out are required")
+				return cli.UsageErrorf("--name and --out are required")
 			}
 			m, err := manifest.Load(args[0])
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/build"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 )
@@ -37,7 +38,7 @@ func (f *toolchainFlags) resolve() (c nativeimage.CToolchain, target nativeimage
 	c, target = f.c, f.target
 	if f.platform != "" {
 		if f.platform != "linux-amd64" && f.platform != "linux-arm64" || runtime.GOOS != "linux" {
-			return c, target, usageErrorf("--target %s: GraalVM cross-compiles only from Linux to linux-amd64 and linux-arm64", f.platform)
+			return c, target, cli.UsageErrorf("--target %s: GraalVM cross-compiles only from Linux to linux-amd64 and linux-arm64", f.platform)
 		}
 		target.CPU = strings.TrimPrefix(f.platform, "linux-")
 	}

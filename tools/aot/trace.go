@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/internal/recorder"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -32,7 +33,7 @@ func newTraceCommand() *cobra.Command {
   aot trace --classpath server.jar --driver ./requests.sh --out reachability-metadata.json --check`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if f.out == "" {
-				return usageErrorf("--out is required")
+				return cli.UsageErrorf("--out is required")
 			}
 			return f.workload.open(cmd, args, func(request verify.Request) error { return f.run(cmd, request) })
 		},
@@ -53,12 +54,12 @@ func (f *traceFlags) run(cmd *cobra.Command, program verify.Request) error {
 	for _, path := range f.include {
 		request.Include = append(request.Include, manifest.HintFile{Path: path})
 	}
-	if caller(cmd) == diag.Bazel && !filepath.IsAbs(f.out) {
+	if cli.Caller(cmd) == diag.Bazel && !filepath.IsAbs(f.out) {
 		request.Out = filepath.Join(os.Getenv("BUILD_WORKSPACE_DIRECTORY"), f.out) // Set only by `bazel run`.
 	}
 	// A build shows what an action prints, so the workload's output waits for a failure.
 	var held strings.Builder
-	isAction := caller(cmd) == diag.Bazel && f.updateBy == ""
+	isAction := cli.Caller(cmd) == diag.Bazel && f.updateBy == ""
 	if isAction {
 		request.Output = &held
 	}
@@ -104,7 +105,7 @@ func newRecorderCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if out == "" {
-				return usageErrorf("--out is required")
+				return cli.UsageErrorf("--out is required")
 			}
 			jdk, err := recorder.OpenJDK(javaHome)
 			if err != nil {

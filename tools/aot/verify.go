@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rules-aot/rules_aot/internal/cli"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/verify"
@@ -55,10 +56,10 @@ func (f *workloadFlags) open(cmd *cobra.Command, args []string, use func(verify.
 	if f.driver != "" {
 		r.Workload.Driver = append([]string{f.driver}, f.driverArgs...)
 	} else if len(f.driverArgs) > 0 || r.Workload.DriverStartsApp {
-		return usageErrorf("--driver-arg and --no-start need --driver")
+		return cli.UsageErrorf("--driver-arg and --no-start need --driver")
 	}
 	if i := slices.IndexFunc(r.Workload.Env, func(entry string) bool { return strings.Index(entry, "=") <= 0 }); i >= 0 {
-		return usageErrorf("--env number %d is not KEY=VALUE", i+1)
+		return cli.UsageErrorf("--env number %d is not KEY=VALUE", i+1)
 	}
 	program, err := f.program.open(cmd)
 	if err != nil {
@@ -80,7 +81,7 @@ func (f *workloadFlags) open(cmd *cobra.Command, args []string, use func(verify.
 func (f *workloadFlags) openTests(cmd *cobra.Command, program *classpath.Path) (*classpath.Path, error) {
 	if len(f.testLists)+len(f.testOwn) == 0 {
 		if len(f.plain.Workload.TestClasses) > 0 {
-			return nil, usageErrorf("--test-class needs --test-classpath")
+			return nil, cli.UsageErrorf("--test-class needs --test-classpath")
 		}
 		return nil, nil
 	}
@@ -94,13 +95,13 @@ func (f *workloadFlags) openTests(cmd *cobra.Command, program *classpath.Path) (
 	}
 	inProgram := map[string]bool{}
 	for _, entry := range program.Entries() {
-		inProgram[absolute(entry.Path)] = true
+		inProgram[cli.Absolute(entry.Path)] = true
 	}
 	var sources []classpath.Source
 	for _, path := range paths {
-		if !inProgram[absolute(path)] {
+		if !inProgram[cli.Absolute(path)] {
 			own := slices.Contains(f.testOwn, path) || len(f.testOwn) == 0 && len(sources) == 0
-			sources = append(sources, classpath.Source{Path: path, Own: own, IgnoreManifestClassPath: caller(cmd) == diag.Bazel})
+			sources = append(sources, classpath.Source{Path: path, Own: own, IgnoreManifestClassPath: cli.Caller(cmd) == diag.Bazel})
 		}
 	}
 	return classpath.Open(cmd.Context(), sources)
@@ -129,11 +130,11 @@ func newVerifyCommand() *cobra.Command {
 			}
 			if output.isJSON() {
 				for _, miss := range result.Misses {
-					miss.Fix = miss.FixFor(caller(cmd))
+					miss.Fix = miss.FixFor(cli.Caller(cmd))
 				}
 				failure = errors.Join(failure, printJSON(cmd.OutOrStdout(), result))
 			} else {
-				printVerdict(cmd.OutOrStdout(), result, caller(cmd), tolerated)
+				printVerdict(cmd.OutOrStdout(), result, cli.Caller(cmd), tolerated)
 			}
 			if failure == nil && len(result.Misses) > 0 {
 				return errReported
