@@ -85,7 +85,7 @@ func (p *program) madeBy(class *classfile.Class, method classfile.Member, result
 	var made, returned []hierarchy.Family
 	for i, instruction := range code.Instructions[:len(code.Instructions)-1] {
 		call, isCall := instruction.Constant.(*classfile.Ref)
-		if !isCall || call.Name != "<init>" {
+		if !isCall || call.Name != constructor {
 			continue
 		}
 		family, _ := hierarchy.Read(p.ClassPath, call.Class)
@@ -104,7 +104,7 @@ func (p *program) madeBy(class *classfile.Class, method classfile.Member, result
 func wiredMember(class *classfile.Class) string {
 	for _, member := range slices.Concat(class.Fields, class.Methods) {
 		for _, annotation := range member.Annotations {
-			if member.Name != "<init>" && slices.Contains(wiringAnnotations, annotation.Type) {
+			if member.Name != constructor && slices.Contains(wiringAnnotations, annotation.Type) {
 				return fmt.Sprintf("the @%s on %s#%s", simpleName(annotation.Type), class.Name, member.Name)
 			}
 		}

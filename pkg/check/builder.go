@@ -125,5 +125,5 @@ func featureProblem(family hierarchy.Family) (problem, edit string) {
 }
 
 func hasPlainConstructor(class *classfile.Class) bool {
-	return slices.ContainsFunc(class.Methods, func(m classfile.Member) bool { return m.Name == "<init>" && m.Descriptor == "()V" })
+	return slices.ContainsFunc(class.Methods, func(m classfile.Member) bool { return m.Name == constructor && m.Descriptor == "()V" })
 }

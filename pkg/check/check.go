@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/rules-aot/rules_aot/internal/callsite"
+	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
@@ -70,6 +71,8 @@ type program struct {
 	extra   []string
 	earlier []*Finding
 	own     []*classpath.Entry
+	// registry is built when the first check asks for it.
+	registry func() *access.Registry
 }
 
 // checks run in parallel. An error of one, such as a damaged class, becomes a finding too.
@@ -108,6 +111,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 		earlier:      request.Earlier,
 		own:          slices.DeleteFunc(slices.Clone(request.ClassPath.Entries()), func(entry *classpath.Entry) bool { return !entry.Own }),
 	}
+	p.registry = sync.OnceValue(func() *access.Registry { return access.New(p.Manifest, p.ClassPath, p.extra...) })
 	found := make([][]*Finding, len(checks))
 	var group sync.WaitGroup
 	for i, check := range checks {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classfile"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
@@ -24,7 +23,7 @@ func (p *program) imageHeap(ctx context.Context) (findings []*Finding, _ error) 
 	if len(early) == 0 || p.release < strictHeapRelease && !p.hasArgument("--strict-image-heap") {
 		return nil, nil
 	}
-	registry := access.New(p.Manifest, p.ClassPath, p.extra...)
+	registry := p.registry()
 	told := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(early)) {
 		for _, holder := range p.initializedBy(name) {

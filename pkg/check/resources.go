@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rules-aot/rules_aot/internal/hierarchy"
 	"github.com/rules-aot/rules_aot/internal/nearest"
 	"github.com/rules-aot/rules_aot/pkg/access"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
@@ -100,23 +99,4 @@ func (p *program) anyFile(prefix string, test func(file string) bool) bool {
 		}
 		return false
 	})
-}
-
-func (p *program) fatalBundles(hint *aotv1.Hint) (findings []*Finding, _ error) {
-	for _, name := range hint.GetBundle().GetClassNames().GetNames() {
-		family, err := hierarchy.Read(p.ClassPath, name)
-		if err != nil {
-			return findings, err
-		}
-		// The first of the others is the superclass that the JDK supplies.
-		if !family.Loads() || len(family.Others) == 0 || family.Others[0] != "java.lang.Object" || hint.GetCondition() != "" {
-			continue
-		}
-		for _, origin := range hint.GetOrigins() {
-			place := p.Places[origin]
-			finding := &Finding{ID: "fatal-hint", Subject: name, Position: place.Position(quoted(name)), Message: name + " is no ResourceBundle, which stops the builder"}
-			findings = append(findings, withRemedy(finding, place, "take it out of classNames"))
-		}
-	}
-	return findings, nil
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"strings"
-	"sync"
 
 	"github.com/rules-aot/rules_aot/internal/nearest"
 	"github.com/rules-aot/rules_aot/pkg/access"
@@ -38,16 +37,14 @@ type miss struct {
 
 type missFinder struct {
 	*program
-	registry func() *access.Registry
-	isFat    map[*classpath.Entry]bool
-	misses   []miss
+	isFat  map[*classpath.Entry]bool
+	misses []miss
 }
 
 // unmatchedHints finds the user's hints that the builder would skip in silence. In a library's
 // hints such names are normal: they are for optional dependencies and for other versions.
 func (p *program) unmatchedHints(ctx context.Context) ([]*Finding, error) {
 	f := &missFinder{program: p, isFat: map[*classpath.Entry]bool{}}
-	f.registry = sync.OnceValue(func() *access.Registry { return access.New(p.Manifest, p.ClassPath, p.extra...) })
 	for _, entry := range p.ClassPath.Entries() {
 		f.isFat[entry] = entry.Own && isFatJar(entry)
 	}
