@@ -9,6 +9,7 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -30,6 +31,8 @@ func main() {
 	var err error
 	if i := slices.IndexFunc(services, func(s service) bool { return s.name == *name }); i >= 0 {
 		err = serve(services[i], flag.Arg(0))
+	} else if *name != "" {
+		err = fmt.Errorf("-serve %s: there is no such service", *name)
 	} else {
 		err = benchmark()
 	}
