@@ -39,7 +39,7 @@ type Call struct {
 const indentation = "    "
 
 // Where buildifier puts an attribute. The others are at 0, by name.
-var priority = map[string]int{"name": -9, "module_name": -9, "size": -8, "testonly": -7, "src": -6, "srcs": -5, "out": -4, "exports": 1, "runtime_deps": 2, "deps": 3}
+var priority = map[string]int{"name": -9, "module_name": -9, "testonly": -7, "src": -6, "srcs": -5, "out": -4, "exports": 1, "runtime_deps": 2, "deps": 3}
 
 func (c Call) String() string {
 	var text strings.Builder

@@ -13,7 +13,7 @@ import (
 	"github.com/rules-aot/rules_aot/internal/starlark"
 )
 
-// The versions that rules_aot itself is tested with.
+// The versions that rules_aot's examples are tested with.
 const (
 	bazelVersion       = "7.7.1"
 	skylibVersion      = "1.8.1"
