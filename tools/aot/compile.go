@@ -32,6 +32,15 @@ func newCompileCommand() *cobra.Command {
 			if r.ClassPath, err = classPath.Open(cmd.Context()); err != nil {
 				return err
 			}
+			inputs := []string{args[0]}
+			for _, entry := range r.ClassPath.Entries() {
+				inputs = append(inputs, entry.Path)
+			}
+			for _, output := range []string{r.Outputs.Image, r.Outputs.Log} {
+				if overwrites(output, inputs...) {
+					return cli.UsageErrorf("the output %s is also an input", output)
+				}
+			}
 			if r.C, r.Target, err = toolchain.resolve(); err != nil {
 				return err
 			}

@@ -20,6 +20,9 @@ func newSBOMCommand() *cobra.Command {
 			if name == "" || out == "" {
 				return cli.UsageErrorf("--name and --out are required")
 			}
+			if overwrites(out, args[0]) {
+				return cli.UsageErrorf("--out %s is also an input", out)
+			}
 			m, err := manifest.Load(args[0])
 			if err != nil {
 				return err
