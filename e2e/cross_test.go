@@ -110,7 +110,7 @@ func TestCrossAnalysis(t *testing.T) {
 	wantContains(t, several, "both_linux_amd64/both", "both_linux_arm64/both", "--target=linux-arm64", "--march=armv8-a", "--march=x86-64-v2")
 	wantWithout(several, "graalvm_linux_arm64/home/bin/java", "graalvm_linux_arm64/home/lib/modules")
 
-	// T9
+	// Probes that cannot run, or are for another GraalVM.
 	wantContains(t, w.fail("build", "--config=cross", arm64, "//:app"), "must run the builder's C probes", "an emulator")
 	wantContains(t, w.fail("build", "--config=cross", arm64, "--extra_toolchains=//:stale_probes", "//:app"), "[unusable-probes]", "for GraalVM 21.0.2")
 	wantContains(t, w.fail("build", "--platforms=//:mac", "//:app"), "no GraalVM can build for", "--extra_execution_platforms")
@@ -127,7 +127,7 @@ func TestCrossAnalysis(t *testing.T) {
 		"--override_repository=rules_go~~go_sdk~rules_aot__download_0_linux_arm64="+filepath.Join(os.Getenv("GRAALVM_HOME"), "../../bazel/go_sdk"))
 	wantContains(t, reverse, "graalvm_linux_arm64/home/bin/native-image", "--target=linux-amd64", "graalvm_linux_amd64/home/lib/static/linux-amd64/glibc/libjava.a")
 
-	// T2
+	// The tools are those of the worker, not of the host.
 	fromMac := actions("NativeImage(Compile|Spring)", "//:app", "--host_platform=//:mac", arm64, armWorker, armCC, "--@rules_aot//rules:cross=false")
 	wantContains(t, fromMac, "graalvm_linux_arm64/home/bin/native-image", "graalvm_linux_arm64/home/bin/java")
 	wantWithout(fromMac, "graalvm_macos")

@@ -56,7 +56,7 @@ func TestExamples(t *testing.T) {
 				wantContains(t, w.run("run", "//:hello"), "reflection: Hello, world!")
 			}
 
-			// T4: neither the caller's locale nor its options for native-image are in any key.
+			// Neither the caller's locale nor its options for native-image are in any key.
 			w.env = []string{"LANG=C", "LC_ALL=C", "NATIVE_IMAGE_OPTIONS=-g", "SPRING_PROFILES_ACTIVE=other"}
 			if ran := w.executed("//..."); len(ran) > 0 {
 				t.Errorf("a second build ran %v", ran)

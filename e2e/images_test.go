@@ -53,7 +53,7 @@ func (w *workspace) read(name string) string {
 	return string(content)
 }
 
-// TestImageOptions has T3 and T4, and the effect of each option that one image can show.
+// TestImageOptions has the effect of each option that one image can show.
 func TestImageOptions(t *testing.T) {
 	w := imageWorkspace(t, "options")
 	w.env = []string{"LANG=C", "LC_ALL=C", "NATIVE_IMAGE_OPTIONS=-g", "TOKEN=canary-secret"}

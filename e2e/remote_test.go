@@ -52,7 +52,7 @@ func wantRemote(t *testing.T, run *invocation) {
 	wantRunners(t, run, "remote", "remote cache hit")
 }
 
-// testBareWorker is the ground of T1: what the other tests build, they build from declared inputs.
+// testBareWorker sees that what the other tests build, they build from declared inputs.
 func testBareWorker(t *testing.T, c *client) {
 	wantRemote(t, c.succeed("build", "--noremote_accept_cached", "//:survey"))
 	if got, want := c.read("bazel-bin/survey.txt"), "program sh\nfile MODULE.bazel\nnetwork lo\n"; got != want {

@@ -88,7 +88,7 @@ func TestReproducibleInputs(t *testing.T) {
 	}
 }
 
-// TestReproducibleExecutable is T8: the executables are equal, or the report says where they differ.
+// TestReproducibleExecutable sees that the executables are equal, or the report says where they differ.
 func TestReproducibleExecutable(t *testing.T) {
 	first, second := twoCleanBuilds(t, "hello", `optimization_mode = "b"`, 1)
 	const hello = "bazel-bin/hello"

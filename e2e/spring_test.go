@@ -22,8 +22,8 @@ func TestFaultsOfSpringLibraries(t *testing.T) {
 	}
 	for name, trials := range map[string][]trial{
 		"spring-jpa": {{
-			`"hibernate-lazy-proxies", "spring-binding-errors", "thymeleaf-expression-objects"`,
-			[]string{"defines the class example.Author$HibernateProxy", "FieldError.getField()", "Lists.isEmpty(java.util.List)"},
+			`"hibernate-lazy-proxies", "hibernate-loggers", "spring-binding-errors", "thymeleaf-expression-objects"`,
+			[]string{"defines the class example.Author$HibernateProxy", "DeprecationLogger_$logger", "FieldError.getField()", "Lists.isEmpty(java.util.List)"},
 		}},
 		"spring-mybatis": {
 			{`"mybatis-mapper-beans"`, []string{"ConflictingBeanDefinitionException"}},

@@ -39,7 +39,7 @@ func (a *analysis) beanShape(with binder, c *class) *shape {
 	if slices.ContainsFunc(ancestry, func(name string) bool { return a.mixed[name] }) {
 		b.doubt = doubtAdapter
 	}
-	if slices.ContainsFunc(ancestry, func(name string) bool { return a.has(name) && a.followed(name) == nil }) {
+	if slices.ContainsFunc(ancestry, func(name string) bool { return a.path.HasClass(name) && a.followed(name) == nil }) {
 		// Libraries bring modules for their own types, but hardly for plain beans.
 		if c.Components == nil && c.methods[signature{constructor, "()V"}] == nil && !c.own {
 			return &b.shape

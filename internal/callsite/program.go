@@ -101,11 +101,6 @@ func (p *program) load(name string) *class {
 	return c
 }
 
-func (p *program) has(class string) bool {
-	_, found := p.path.FindClass(class)
-	return found
-}
-
 // followed returns a class only if its code is part of the analysis, and reads no other.
 func (p *program) followed(name string) *class {
 	if c, known := p.classes[name]; known && (c == nil || c.own || c.generated) {

@@ -42,7 +42,7 @@ func (a *analysis) interfaceLists(array origin) []interfaceList {
 	names, varying, choices := make([]string, len(elements)), 0, []typed(nil)
 	for i, element := range elements {
 		classes := a.literals(a.operandOf(array, element, nil))
-		classes = slices.DeleteFunc(classes, func(c typed) bool { return !a.has(c.Name) && !strings.HasPrefix(c.Name, "java.") })
+		classes = slices.DeleteFunc(classes, func(c typed) bool { return !a.path.HasClass(c.Name) && !strings.HasPrefix(c.Name, "java.") })
 		if len(classes) == 0 || len(classes) > 1 && len(choices) > 1 {
 			return nil
 		}

@@ -25,7 +25,7 @@ func (a *analysis) forName(c call, t trail) {
 	for _, name := range a.texts(a.argument(c, c.find("java.lang.String"), t, nil)) {
 		if t, atRunTime := unlessFolded(name.trail); name.open {
 			a.needAnyClass(t, name.value)
-		} else if atRunTime && a.has(name.value) {
+		} else if atRunTime && a.path.HasClass(name.value) {
 			a.need(t, access.Access{Kind: access.Class, Class: name.value})
 		}
 	}

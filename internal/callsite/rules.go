@@ -146,9 +146,9 @@ func httpRule(ref *classfile.Ref) rule {
 	}
 	return func(a *analysis, c call, t trail) {
 		switch {
-		case a.has("com.fasterxml.jackson.databind.ObjectMapper") || a.has("tools.jackson.databind.ObjectMapper"):
+		case a.path.HasClass("com.fasterxml.jackson.databind.ObjectMapper") || a.path.HasClass("tools.jackson.databind.ObjectMapper"):
 			a.bind(c, t, jackson, !sends, true)
-		case a.has("com.google.gson.Gson"):
+		case a.path.HasClass("com.google.gson.Gson"):
 			a.bind(c, t, gson, !sends, true)
 		}
 	}

@@ -75,7 +75,7 @@ func (p *program) features(context.Context) (findings []*Finding, _ error) {
 	var uses []use
 	for _, feature := range p.Manifest.GetOptions().GetFeatures() {
 		// The merge reports those that are missing.
-		if p.has(feature.GetName()) && len(feature.GetOrigins()) > 0 {
+		if p.ClassPath.HasClass(feature.GetName()) && len(feature.GetOrigins()) > 0 {
 			uses = append(uses, use{feature.GetName(), p.Places[feature.GetOrigins()[0]]})
 		}
 	}
@@ -83,7 +83,7 @@ func (p *program) features(context.Context) (findings []*Finding, _ error) {
 	for _, arguments := range p.Arguments {
 		for _, word := range arguments.Words {
 			for _, name := range metadata.Features(word) {
-				if p.has(name) {
+				if p.ClassPath.HasClass(name) {
 					uses = append(uses, use{name, arguments.Place})
 				} else if !access.InPlatform(name) && !strings.HasPrefix(name, "com.oracle.") && !isComputed(word) {
 					uses, missing = append(uses, use{name, arguments.Place}), append(missing, name)

@@ -186,11 +186,6 @@ func withRemedy(finding *Finding, place *manifest.Place, edit string) *Finding {
 	return finding
 }
 
-func (p *program) has(class string) bool {
-	_, found := p.ClassPath.FindClass(class)
-	return found
-}
-
 // hasArgument reports whether the builder gets one of words, or may get it from an argument file.
 func (p *program) hasArgument(words ...string) bool {
 	return slices.ContainsFunc(p.Arguments, func(arguments manifest.Arguments) bool {

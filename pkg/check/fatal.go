@@ -76,7 +76,7 @@ func (p *program) isFatal(hint *aotv1.Hint, m member, family hierarchy.Family) b
 // surelyHas takes an empty name and an array as present.
 func (p *program) surelyHas(classes ...string) bool {
 	return !slices.ContainsFunc(classes, func(class string) bool {
-		return class != "" && !strings.HasPrefix(class, "java.") && !strings.ContainsRune(class, '[') && !p.has(class)
+		return class != "" && !strings.HasPrefix(class, "java.") && !strings.ContainsRune(class, '[') && !p.ClassPath.HasClass(class)
 	})
 }
 

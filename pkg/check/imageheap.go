@@ -39,7 +39,7 @@ func (p *program) imageHeap(ctx context.Context) (findings []*Finding, _ error) 
 			if err != nil {
 				return findings, err
 			}
-			kept = slices.DeleteFunc(kept, func(class string) bool { return !p.has(class) || registry.InitializedAtBuildTime(class) })
+			kept = slices.DeleteFunc(kept, func(class string) bool { return !p.ClassPath.HasClass(class) || registry.InitializedAtBuildTime(class) })
 			if len(kept) > 0 {
 				findings = append(findings, heapFinding(holder, kept, early[name][0], name))
 			}
@@ -51,7 +51,7 @@ func (p *program) imageHeap(ctx context.Context) (findings []*Finding, _ error) 
 // initializedBy returns the class of that name, or the user's classes in that package. Of a
 // library's package, the builder initializes only the few classes that the program reaches.
 func (p *program) initializedBy(name string) (classes []string) {
-	if p.has(name) {
+	if p.ClassPath.HasClass(name) {
 		return []string{name}
 	}
 	for _, entry := range p.own {

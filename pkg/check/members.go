@@ -117,7 +117,7 @@ func (m member) describe(family hierarchy.Family) (_ miss, holder string) {
 
 func (f *missFinder) findMembers(hint *aotv1.Hint) error {
 	name := metadata.Access(hint).GetType().GetName()
-	if f.usersPlaces(hint.GetOrigins()) == nil || !f.has(name) {
+	if f.usersPlaces(hint.GetOrigins()) == nil || !f.ClassPath.HasClass(name) {
 		return nil
 	}
 	members := membersOf(hint)

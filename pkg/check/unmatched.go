@@ -85,7 +85,7 @@ func (f *missFinder) usersPlaces(origins []uint32) (places []*manifest.Place) {
 // exists gives the JDK the benefit of the doubt, since its classes are not at hand.
 func (p *program) exists(class string) bool {
 	class = access.Element(metadata.TypeName(class))
-	return p.has(class) || classfile.IsPrimitive(class) || class == "void" || access.InPlatform(class)
+	return p.ClassPath.HasClass(class) || classfile.IsPrimitive(class) || class == "void" || access.InPlatform(class)
 }
 
 // isFatJar reports whether the user's jar has libraries unpacked in it, and so their hints.

@@ -105,7 +105,7 @@ func (p *program) unsupportedLibraries(context.Context) (findings []*Finding, _ 
 
 // unsupportedCode reads the user's classes only if the class path has something that they must not use.
 func (p *program) unsupportedCode(ctx context.Context) (findings []*Finding, _ error) {
-	uses := slices.DeleteFunc(slices.Clone(unsupportedUses), func(use unsupportedUse) bool { return !p.has(use.class) })
+	uses := slices.DeleteFunc(slices.Clone(unsupportedUses), func(use unsupportedUse) bool { return !p.ClassPath.HasClass(use.class) })
 	var names []string
 	for _, use := range uses {
 		names = append(names, use.class)

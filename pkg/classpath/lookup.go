@@ -56,6 +56,12 @@ func (p *Path) UnderPackage(prefix string) []*Entry {
 	return p.Under(strings.ReplaceAll(prefix, ".", "/"))
 }
 
+// HasClass reports whether [Path.FindClass] finds the class.
+func (p *Path) HasClass(name string) bool {
+	_, found := p.FindClass(name)
+	return found
+}
+
 // FindClass returns the class file that Java would load for a binary name.
 func (p *Path) FindClass(name string) (Class, bool) {
 	if strings.Contains(name, "/") {

@@ -59,7 +59,4 @@ func (w *Workspace) writeFilesOfFixes(part, sources, resources string, inForce .
 	return nil
 }
 
-func (w *Workspace) lacks(class string) bool {
-	_, found := w.Request.ClassPath.FindClass(class)
-	return !found
-}
+func (w *Workspace) lacks(class string) bool { return !w.Request.ClassPath.HasClass(class) }

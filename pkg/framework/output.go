@@ -24,7 +24,6 @@ const (
 	// RunFile is the entry of the jar that records the step, as the JSON form of [aotv1.FrameworkRun].
 	RunFile = "META-INF/aot/process.json"
 
-	metadataDir = "META-INF/native-image/"
 	// losslessVersion is the GraalVM whose files can hold every hint as it is.
 	losslessVersion = 25
 )
@@ -37,7 +36,7 @@ func (w *Workspace) WriteHints(topic string, hints []*aotv1.Hint) error {
 		return err
 	}
 	for name, content := range files {
-		if err := writeFile(filepath.Join(w.Resources, metadataDir, w.name, topic, name), content); err != nil {
+		if err := writeFile(filepath.Join(w.Resources, metadata.Root, w.name, topic, name), content); err != nil {
 			return err
 		}
 	}

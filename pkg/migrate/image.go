@@ -150,11 +150,13 @@ func (im *image) addSpring(config *mvn.Element) {
 		}
 	}
 	properties := im.portableMap(config, "systemPropertyVariables")
-	for _, arg := range append(words(config.Value("jvmArguments")), config.List("arguments")...) {
+	// The JVM's own long options are no properties.
+	forJVM := slices.DeleteFunc(words(config.Value("jvmArguments")), func(arg string) bool { return !strings.HasPrefix(arg, "-D") })
+	for _, arg := range append(forJVM, config.List("arguments")...) {
 		if !strings.HasPrefix(arg, "-D") && !strings.HasPrefix(arg, "--") {
 			continue
 		}
-		if key, value, isProperty := strings.Cut(arg[2:], "="); isProperty && !strings.HasPrefix(arg, "--add-") && im.portable(fmt.Sprintf("the Spring property %q", key), arg) {
+		if key, value, isProperty := strings.Cut(arg[2:], "="); isProperty && im.portable(fmt.Sprintf("the Spring property %q", key), arg) {
 			properties[key] = value
 		}
 	}

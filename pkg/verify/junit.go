@@ -45,9 +45,7 @@ func (s *session) runTests(ctx context.Context) error {
 }
 
 func (s *session) has(class string) bool {
-	_, inTests := s.Workload.Tests.FindClass(class)
-	_, inProgram := s.ClassPath.FindClass(class)
-	return inTests || inProgram
+	return s.Workload.Tests.HasClass(class) || s.ClassPath.HasClass(class)
 }
 
 func (s *session) testClasses() (classes []string, err error) {

@@ -133,10 +133,8 @@ done
 exec %s %s "$@"
 `
 
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
 func (s *session) runDriver(ctx context.Context) error {
-	script := fmt.Sprintf(launcher, shellQuote(s.Manifest.GetMainClass()), shellQuote(s.jdk.Java), shellQuote("@"+s.path("options")))
+	script := fmt.Sprintf(launcher, diag.QuoteForShell(s.Manifest.GetMainClass()), diag.QuoteForShell(s.jdk.Java), diag.QuoteForShell("@"+s.path("options")))
 	if err := os.WriteFile(s.path("app"), []byte(script), 0o700); err != nil {
 		return err
 	}

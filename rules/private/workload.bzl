@@ -72,7 +72,7 @@ def add_workload(ctx, args, inputs, in_runfiles):
         tests = [output.class_jar for target in ctx.attr.tests for output in target[JavaInfo].java_outputs]
 
         # With the application's AOT output active, Spring's tests start only from their own.
-        generated = [jar for jar in process(ctx, graalvm, path, inputs.options, tests) if jar.basename.startswith("spring")]
+        generated = [jar for jar in process(ctx, graalvm, path, inputs.options, tests) if jar.basename == "spring-aot.jar"]
         files["--tests"] = depset(tests)
         files["--test-classpath"] = depset(generated, transitive = [path.jars], order = "preorder")
         data.append(path.runfiles)

@@ -100,6 +100,12 @@ func (f *prepareFlags) load(cmd *cobra.Command) (*build.Prepared, error) {
 	if err != nil {
 		return nil, err
 	}
+	if main := f.merge.plain.MainClass; main != "" && main != m.GetMainClass() {
+		return nil, cli.UsageErrorf("--main-class would have no effect: --manifest is used as it is, and has %q", m.GetMainClass())
+	}
+	if given, _ := parseGraalVM(f.merge.plain.GraalVM); f.merge.plain.GraalVM != "" && given != release {
+		return nil, cli.UsageErrorf("--graalvm would have no effect: --manifest is used as it is, and is for GraalVM %d", release)
+	}
 	own := map[string]bool{}
 	for _, record := range m.GetClassPath() {
 		own[record.GetName()] = record.GetOwn()

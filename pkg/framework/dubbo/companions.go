@@ -31,17 +31,17 @@ func (s *scanner) companionHints() []*aotv1.Hint {
 		}
 		for _, file := range slices.Concat(slices.Collect(entry.Files("META-INF/services/")), slices.Collect(entry.Files("META-INF/seata/"))) {
 			point := path.Base(file)
-			if !slices.ContainsFunc(companions, func(prefix string) bool { return strings.HasPrefix(point, prefix) }) || !s.has(point) {
+			if !slices.ContainsFunc(companions, func(prefix string) bool { return strings.HasPrefix(point, prefix) }) || !s.path.HasClass(point) {
 				continue
 			}
 			// Seata reads a list under its former package only if it finds that interface.
 			listed := []*aotv1.Hint{resource(file), reflection(point, &aotv1.TypeAccess{})}
 			for _, class := range s.lines(entry, file) {
-				if s.has(class) {
+				if s.path.HasClass(class) {
 					listed = append(listed, reflection(class, &aotv1.TypeAccess{AllDeclaredConstructors: new(true)}))
 				}
 			}
-			if current := strings.Replace(point, "io.seata.", "org.apache.seata.", 1); s.has(current) {
+			if current := strings.Replace(point, "io.seata.", "org.apache.seata.", 1); s.path.HasClass(current) {
 				point = current
 			}
 			all = append(all, onlyWith(point, listed)...)

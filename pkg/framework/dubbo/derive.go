@@ -42,7 +42,7 @@ func derive(ctx context.Context, path *classpath.Path) (derived, error) {
 			"xml":        s.xmlHints(beans),
 		},
 		extensionPoints: s.extensionPoints(annotated),
-		usesXML:         beans.usesDubbo && s.has(springCustomizer) && s.has(xmlReader),
+		usesXML:         beans.usesDubbo && s.path.HasClass(springCustomizer) && s.path.HasClass(xmlReader),
 	}
 	return result, cmp.Or(s.err, ctx.Err())
 }
@@ -57,11 +57,6 @@ type scanner struct {
 }
 
 func (s *scanner) stopped() bool { return s.err != nil || s.ctx.Err() != nil }
-
-func (s *scanner) has(class string) bool {
-	_, found := s.path.FindClass(class)
-	return found
-}
 
 // class returns nil for a class that is not on the class path.
 func (s *scanner) class(name string) *classfile.Class {
@@ -139,7 +134,7 @@ func (s *scanner) classesMentioning(markers [][]byte) []string {
 			if s.stopped() {
 				return nil
 			}
-			if !s.has(name) { // It is only for a later Java release.
+			if !s.path.HasClass(name) { // It is only for a later Java release.
 				continue
 			}
 			var content []byte

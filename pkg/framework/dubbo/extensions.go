@@ -36,13 +36,13 @@ func (s *scanner) extensionHints() []*aotv1.Hint {
 		for _, file := range lists {
 			hints = append(hints, resource(file))
 			// Dubbo reads a list under a com.alibaba name only if it finds that interface.
-			if point := path.Base(file); s.has(point) {
+			if point := path.Base(file); s.path.HasClass(point) {
 				hints = append(hints, reflection(point, &aotv1.TypeAccess{}))
 			}
 			for _, line := range s.lines(entry, file) {
 				class := strings.TrimSpace(line[strings.IndexByte(line, '=')+1:])
 				// The processor knows which of Dubbo's own have their optional dependencies.
-				if s.has(class) && (entry.Own && !entry.Has(classFile(coreClass)) || !isDubboClass(class)) {
+				if s.path.HasClass(class) && (entry.Own && !entry.Has(classFile(coreClass)) || !isDubboClass(class)) {
 					hints = append(hints, extensionHint(class))
 				}
 			}

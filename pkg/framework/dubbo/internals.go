@@ -36,7 +36,7 @@ var internalAPIs = []string{
 // internalHints registers what service discovery, the metadata report and routing rules need.
 func (s *scanner) internalHints() []*aotv1.Hint {
 	var all []*aotv1.Hint
-	hasProtobuf := s.has("com.google.protobuf.Message")
+	hasProtobuf := s.path.HasClass("com.google.protobuf.Message")
 	for _, entry := range s.path.Entries() {
 		for _, prefix := range internalData {
 			for _, class := range entry.Classes(prefix) {
@@ -49,7 +49,7 @@ func (s *scanner) internalHints() []*aotv1.Hint {
 		}
 	}
 	for _, api := range internalAPIs {
-		if s.has(api) && (api != metadataServiceV2 || hasProtobuf) {
+		if s.path.HasClass(api) && (api != metadataServiceV2 || hasProtobuf) {
 			all = append(all, onlyWith(api, append(s.stubHints(api), reflection(api, &aotv1.TypeAccess{AllPublicMethods: new(true)})))...)
 		}
 	}
@@ -64,7 +64,7 @@ func (s *scanner) internalHints() []*aotv1.Hint {
 // stubHints lets Dubbo find the stub that its compiler has generated for an interface, if there is one.
 func (s *scanner) stubHints(api string) []*aotv1.Hint {
 	name := strings.LastIndexByte(api, '.') + 1
-	if stub := api[:name] + "Dubbo" + api[name:] + "Triple"; s.has(stub) {
+	if stub := api[:name] + "Dubbo" + api[name:] + "Triple"; s.path.HasClass(stub) {
 		return []*aotv1.Hint{reflection(stub, &aotv1.TypeAccess{})}
 	}
 	return nil

@@ -53,7 +53,7 @@ func constantsInPackages(class *classfile.Class) []string {
 
 // namesClass is false for a word without a package, which matches a class only by chance.
 func (s *scanner) namesClass(text string) bool {
-	return strings.Contains(text, ".") && !strings.Contains(text, "/") && s.has(text)
+	return strings.Contains(text, ".") && !strings.Contains(text, "/") && s.path.HasClass(text)
 }
 
 func onClass(class *classfile.Class) []string {

@@ -34,7 +34,7 @@ func (s *scanner) payloadHints(services []service) []*aotv1.Hint {
 	all = append(all, s.addAllowed(walker)...)
 	carried := s.walkWithSubclasses(walker, s.neighbours(services))
 	for _, hint := range carried {
-		if class := hint.GetReflection().GetType().GetName(); s.has(class) {
+		if class := hint.GetReflection().GetType().GetName(); s.path.HasClass(class) {
 			all = append(all, s.besideBinding(class)...)
 		}
 	}
@@ -158,7 +158,7 @@ func (s *scanner) walkWithSubclasses(walker *hints.Walker, candidates []string) 
 		carried := map[string]bool{}
 		for _, hint := range found {
 			class := hint.GetReflection().GetType().GetName()
-			carried[class] = s.has(class)
+			carried[class] = s.path.HasClass(class)
 		}
 		before := len(candidates)
 		candidates = slices.DeleteFunc(candidates, func(class string) bool {

@@ -101,7 +101,7 @@ func (s *scanner) namedInterface(annotation classfile.Annotation) string {
 	for _, literal := range classfile.Values[classfile.Type](annotation, "interfaceClass") {
 		names = append(names, literal.Name)
 	}
-	if i := slices.IndexFunc(names, s.has); i >= 0 {
+	if i := slices.IndexFunc(names, s.path.HasClass); i >= 0 {
 		return names[i]
 	}
 	return ""
@@ -137,7 +137,7 @@ func (s *scanner) referenced(annotation classfile.Annotation, declared classfile
 	if named != "" && named != declared.Name {
 		services = append(services, service{api: classfile.Type{Name: named}, proxies: [][]string{{named, echoService, destroyable}}})
 	}
-	if s.has(declared.Name) {
+	if s.path.HasClass(declared.Name) {
 		reference := service{api: declared, proxies: [][]string{{declared.Name, echoService, destroyable}}}
 		if len(services) > 0 {
 			// A generic reference: Spring's lazy proxy puts the real interface last.
@@ -172,7 +172,7 @@ func (s *scanner) withImplementations(services []service) []service {
 // genericProxies returns the proxies that Dubbo makes for a generic reference to an interface that it can load.
 func (s *scanner) genericProxies(api string) [][]string {
 	proxies := [][]string{{api, genericService, echoService, destroyable}}
-	if s.has(formerGenericService) {
+	if s.path.HasClass(formerGenericService) {
 		proxies = append(proxies, []string{api, formerGenericService, genericService, echoService, destroyable}, []string{api, formerGenericService, echoService, destroyable})
 	}
 	return proxies

@@ -24,13 +24,13 @@ func (s *scanner) settingsHints() []*aotv1.Hint {
 	}
 	hints := []*aotv1.Hint{resources(versionFiles)}
 	// It is no AbstractConfig, but is filled from @Argument in the same way.
-	if argument := group + ".config.ArgumentConfig"; s.has(argument) {
+	if argument := group + ".config.ArgumentConfig"; s.path.HasClass(argument) {
 		hints = append(hints, reflection(argument, &aotv1.TypeAccess{AllPublicMethods: new(true), AllDeclaredFields: new(true)}))
 	}
 	for i := 0; i < len(queue); i++ {
 		hints = append(hints, reflection(queue[i], &aotv1.TypeAccess{AllDeclaredFields: new(true)}))
 		for _, nested := range nestedGroups(s.class(queue[i])) {
-			if s.has(nested) && !slices.Contains(queue, nested) {
+			if s.path.HasClass(nested) && !slices.Contains(queue, nested) {
 				queue, hints = append(queue, nested), append(hints, extensionHint(nested))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/xmlnames"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
@@ -52,7 +53,7 @@ func (s *scanner) readBeanFiles() beanFiles {
 			continue
 		}
 		for file := range entry.Files("") {
-			if !strings.EqualFold(file[max(len(file)-len(".xml"), 0):], ".xml") || strings.HasPrefix(file, "META-INF/maven/") {
+			if !xmlnames.InFile(file) {
 				continue
 			}
 			if content := s.text(entry, file); bytes.Contains(content, []byte(springSchemas+"beans")) {
@@ -67,17 +68,14 @@ func (s *scanner) readBeanFiles() beanFiles {
 		return beanFiles{}
 	}
 	// Spring Boot's step reads the files at build time, where a search works.
-	if beans.scan != nil && !s.stopped() && !s.has(bootClass) {
+	if beans.scan != nil && !s.stopped() && !s.path.HasClass(bootClass) {
 		s.err = beans.scan
 	}
 	return beans
 }
 
 func (b *beanFiles) read(entry *classpath.Entry, file string, content []byte) error {
-	// Only names matter, which are ASCII in every encoding that a declaration can name.
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(content, []byte("?"))))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	decoder.Strict = false // For the entities of a DOCTYPE.
+	decoder := xmlnames.NewDecoder(content)
 	b.files[file] = true
 	for {
 		token, err := decoder.Token()
@@ -117,7 +115,7 @@ func (b *beanFiles) add(element xml.StartElement) (scans bool) {
 
 func (s *scanner) xmlServices(beans beanFiles) []service {
 	apis := slices.Sorted(maps.Keys(beans.interfaces))
-	return s.eitherSide(slices.DeleteFunc(apis, func(api string) bool { return !beans.interfaces[api] || !s.has(api) }))
+	return s.eitherSide(slices.DeleteFunc(apis, func(api string) bool { return !beans.interfaces[api] || !s.path.HasClass(api) }))
 }
 
 // xmlHints lets Spring read the files at run time and create their beans.
@@ -134,13 +132,13 @@ func (s *scanner) xmlHints(beans beanFiles) []*aotv1.Hint {
 		for _, name := range s.supertypes(class) {
 			if name == class && strings.HasPrefix(name, "java.") {
 				hints = append(hints, extensionHint(name))
-			} else if s.has(name) {
+			} else if s.path.HasClass(name) {
 				hints = append(hints, extensionHint(name), reflection(name, declaredMembers()), resource(classFile(name)))
 			}
 		}
 	}
 	for _, class := range springBeans {
-		if class = "org.springframework." + class; s.has(class) {
+		if class = "org.springframework." + class; s.path.HasClass(class) {
 			hints = append(hints, extensionHint(class))
 		}
 	}

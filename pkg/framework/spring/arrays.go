@@ -16,7 +16,7 @@ func arrayElementHints(path *classpath.Path, registered []*classfile.Class) (hin
 	var visit func(types ...classfile.Type)
 	visit = func(types ...classfile.Type) {
 		for _, t := range types {
-			if t.Kind == classfile.ClassKind && t.Dimensions > 0 && has(path, t.Name) {
+			if t.Kind == classfile.ClassKind && t.Dimensions > 0 && path.HasClass(t.Name) {
 				elements[t.Name] = true
 			}
 			visit(t.Arguments...)

@@ -35,7 +35,7 @@ func cacheHints(ctx context.Context, path *classpath.Path, beans []bean) ([]*aot
 		}
 		for _, method := range cachedMethods(family) {
 			bound.AddMethod(method)
-			if t, err := method.MethodType(); err == nil && has(path, redisCache) {
+			if t, err := method.MethodType(); err == nil && path.HasClass(redisCache) {
 				serialized.AddType(t.Result)
 			}
 		}

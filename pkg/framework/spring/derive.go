@@ -92,11 +92,6 @@ func registeredClasses(path *classpath.Path, resources string) (classes []*class
 	return classes, nil
 }
 
-func has(path *classpath.Path, class string) bool {
-	_, found := path.FindClass(class)
-	return found
-}
-
 func walk(ctx context.Context, walkers ...*hints.Walker) ([]*aotv1.Hint, error) {
 	var all []*aotv1.Hint
 	for _, walker := range walkers {

@@ -42,7 +42,7 @@ type myBatis struct {
 }
 
 func myBatisHints(ctx context.Context, classPath *classpath.Path, beans []bean) ([]*aotv1.Hint, error) {
-	if !has(classPath, myBatisPackage+"session.SqlSession") {
+	if !classPath.HasClass(myBatisPackage + "session.SqlSession") {
 		return nil, nil
 	}
 	m := &myBatis{path: classPath, data: map[string]bool{}, helpers: map[string]bool{bootVFS: true}, near: map[*classpath.Entry]bool{}, scanned: map[string]bool{}}

@@ -24,7 +24,7 @@ func (m *myBatis) resolveNames(ctx context.Context) (data []string, err error) {
 		return nil, err
 	}
 	classesOf := func(name string) []string {
-		if has(m.path, name) || strings.HasPrefix(name, "java.") {
+		if m.path.HasClass(name) || strings.HasPrefix(name, "java.") {
 			return []string{name}
 		}
 		classes := aliases[strings.ToLower(name)]

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rules-aot/rules_aot/internal/xmlnames"
 	"github.com/rules-aot/rules_aot/pkg/classpath"
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/metadata"
@@ -16,7 +17,7 @@ import (
 // readXML reads the entry's mapper and configuration files, which MyBatis validates against its DTD or schema.
 func (m *myBatis) readXML(entry *classpath.Entry) error {
 	for file := range entry.Files("") {
-		if !strings.HasSuffix(strings.ToLower(file), ".xml") || strings.HasPrefix(file, "META-INF/maven/") {
+		if !xmlnames.InFile(file) {
 			continue
 		}
 		content, err := entry.Read(file)
@@ -36,10 +37,7 @@ func (m *myBatis) readXML(entry *classpath.Entry) error {
 }
 
 func (m *myBatis) readDocument(entry *classpath.Entry, file string, content []byte) error {
-	// Only names matter here, so text in GBK or Latin-1 may lose its other characters.
-	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(content, []byte("?"))))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	decoder.Strict = false // A DOCTYPE may declare entities.
+	decoder := xmlnames.NewDecoder(content)
 	here := func() diag.Position {
 		at := entry.Position(file)
 		at.Line, _ = decoder.InputPos()
@@ -66,7 +64,7 @@ func (m *myBatis) readDocument(entry *classpath.Entry, file string, content []by
 				inUse = slices.Contains(m.mappers, namespace)
 				m.near[entry] = true
 				m.addResource(file)
-				if has(m.path, namespace) {
+				if m.path.HasClass(namespace) {
 					m.mappers = append(m.mappers, namespace)
 				}
 			}
@@ -103,7 +101,7 @@ func (m *myBatis) readElement(element xml.StartElement) {
 		case slices.Contains([]string{"type", "typeHandler", "handler", "interceptor", "lang", "eviction"}, key),
 			tag == "setting" && key == "value" && strings.Contains(value, "."):
 			m.helpers[value] = true
-		case tag == "mapper" && key == "class" && has(m.path, value):
+		case tag == "mapper" && key == "class" && m.path.HasClass(value):
 			m.mappers = append(m.mappers, value)
 		default:
 			m.readSQL(value)
