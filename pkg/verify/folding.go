@@ -27,7 +27,7 @@ const hotSpotInstantiators = ".objenesis.instantiator.sun.SunReflectionFactory"
 
 // canHappen is false for an access in code that the executable has in another form, or not at all.
 func (p *program) canHappen(s sighting) bool {
-	return s.Class != quarkusThreadFactory && !slices.ContainsFunc(s.Stack, func(frame *recorder.Frame) bool {
+	return !slices.ContainsFunc(s.Stack, func(frame *recorder.Frame) bool {
 		return p.origin(frame.Class) != runtime && (!p.registry.Runs(frame.Class, frame.Method) || strings.Contains(frame.Class, hotSpotInstantiators))
 	})
 }

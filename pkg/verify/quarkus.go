@@ -9,7 +9,7 @@ import (
 const (
 	quarkusFeature     = "io.quarkus.runner.Feature"
 	quarkusApplication = "io.quarkus.runner.ApplicationImpl"
-	// quarkusThreadFactory is named by a system property that an executable does not have.
+	// quarkusThreadFactory gets no hint from Quarkus, and the JDK does without a factory that it cannot create.
 	quarkusThreadFactory = "io.quarkus.bootstrap.forkjoin.QuarkusForkJoinWorkerThreadFactory"
 )
 

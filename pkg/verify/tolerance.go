@@ -24,6 +24,9 @@ func (p *program) tolerates(s sighting, lookups []sighting) bool {
 		// The builder registers the super types of all that is in the image, as these mostly are.
 		return s.Kind == access.Class && s.InJDK && s.Abstract
 	}
+	if s.Class == quarkusThreadFactory {
+		return true
+	}
 	switch s.Kind {
 	case access.Class:
 		return p.toleratesClass(s)
