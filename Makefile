@@ -4,14 +4,14 @@ SHELL := devenv/run
 .NOTPARALLEL:
 
 GO_MODULES := . devenv bench gazelle
-MORE_TESTS := test-services test-native-services test-init test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install test-gazelle
+MORE_TESTS := test-native-services test-init test-images test-faults test-native-tests test-page test-cross test-remote test-reproducible test-containers test-generated test-install test-gazelle
 files = $$(git ls-files --cached --others --exclude-standard $(1))
 
 # in_bazel DIR,COMMAND runs Bazel there and shuts its server down, also after a failure.
 in_bazel = cd $(1) && trap 'bazel shutdown' EXIT && bazel $(2)
 e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 
-.PHONY: demo bench bench-width test test-all lint generate release test-go test-jvm test-rules test-examples $(MORE_TESTS)
+.PHONY: demo bench bench-width test test-all lint generate release test-go test-jvm test-rules test-examples test-services $(MORE_TESTS)
 
 demo:
 	examples/spring-boot/demo.sh
@@ -23,7 +23,7 @@ bench:
 bench-width:
 	go -C bench run ./width
 
-test: lint test-go test-jvm test-rules test-examples
+test: lint test-go test-jvm test-rules test-examples test-services
 
 test-all: test $(MORE_TESTS)
 

@@ -62,10 +62,11 @@ func (w *workspace) serverFlags() []string {
 	return []string{"--test_env=SERVER_PROGRAMS=" + filepath.Join(installTools(w.t, "servers"), "bin")}
 }
 
-// TestServicesOnJVM runs the JVM tests and the verify tests. It compiles nothing natively.
+// TestServicesOnJVM compiles nothing natively. It runs each workload once, as the verify test, which
+// is the JVM test with a recorder.
 func TestServicesOnJVM(t *testing.T) {
 	forEachService(t, func(w *workspace) {
-		w.t.Log(w.testTagged("-native", "--test_output=errors"))
+		w.t.Log(w.testTagged("-native,-jvm", "--test_output=errors"))
 	})
 }
 
