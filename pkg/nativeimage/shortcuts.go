@@ -7,6 +7,7 @@ import (
 
 	"github.com/rules-aot/rules_aot/pkg/diag"
 	"github.com/rules-aot/rules_aot/pkg/manifest"
+	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 // shortcutArguments make a build quicker than -Ob alone does, and its executable slower.
@@ -34,7 +35,9 @@ func (r Request) takesShortcuts() bool {
 	o := r.Options
 	// Quarkus passes this, which makes an error of each absent class in the code that is kept.
 	linksAll := slices.Contains(slices.Concat(manifest.DriverArguments(r.Manifest), o.ExtraArgs), "--link-at-build-time")
-	return !linksAll && o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
+	// The coarser analysis reaches objects that JUnit's classes hold, and that must not be in the image.
+	isTest := slices.ContainsFunc(r.Manifest.GetFrameworkRuns(), func(run *aotv1.FrameworkRun) bool { return run.GetFramework() == "junit" })
+	return !linksAll && !isTest && o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
 		!slices.ContainsFunc(o.ExtraArgs, ownChoice.MatchString) &&
 		r.GraalVM.Distribution != "oracle" && testedWithShortcuts.MatchString(r.GraalVM.Version)
 }

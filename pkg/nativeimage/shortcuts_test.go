@@ -34,6 +34,7 @@ func TestShortcutsAreOnlyForTheDefaultLevelOnTheTestedBuilder(t *testing.T) {
 		"Quarkus": {func(r *request) {
 			r.Manifest.Options = &aotv1.BuilderOptions{Arguments: []*aotv1.Arguments{{Words: []string{"--link-at-build-time"}}}}
 		}, false},
+		"native test":    {func(r *request) { r.Manifest.FrameworkRuns = []*aotv1.FrameworkRun{{Framework: "junit"}} }, false},
 		"extra resource": {extra("-H:IncludeResources=Analysis.txt"), true},
 	} {
 		r := plainRequest()
