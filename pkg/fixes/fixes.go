@@ -36,6 +36,9 @@ type Fix struct {
 	Hides []string `json:"hides"`
 	// Hints maps the name of a GraalVM metadata file, such as reflect-config.json, to its content.
 	Hints map[string]json.RawMessage `json:"hints"`
+	// Companions maps an annotation to a suffix. A class whose name is that of an annotated class and
+	// the suffix gets its constructors registered.
+	Companions map[string]string `json:"companions"`
 	// BuilderOptions are arguments for native-image.
 	BuilderOptions []string `json:"builder_options"`
 	// ProcessProperties are system properties for the JVMs that run frameworks' AOT steps.

@@ -49,18 +49,25 @@ func (m *merger) applyFixes() ([]task, error) {
 			}
 		}
 		if !disabled {
-			tasks = append(tasks, func() ([]*contribution, error) { return readFix(match.Fix) })
+			tasks = append(tasks, func() ([]*contribution, error) { return m.readFix(match.Fix) })
 		}
 	}
 	return tasks, err
 }
 
-func readFix(fix fixes.Fix) ([]*contribution, error) {
+func (m *merger) readFix(fix fixes.Fix) ([]*contribution, error) {
 	from := func(entry string) *contribution {
 		return &contribution{origin: origin{aotv1.Origin_KIND_FIX, fix.ID, entry}, at: diag.Position{Source: "known fix " + fix.ID, Entry: entry}}
 	}
 	all := []*contribution{from("")}
 	all[0].arguments = fix.BuilderOptions
+	for annotation, suffix := range fix.Companions {
+		found, err := companionHints(m.ClassPath, annotation, suffix)
+		if err != nil {
+			return nil, err
+		}
+		all[0].hints = append(all[0].hints, found...)
+	}
 	for _, name := range slices.Sorted(maps.Keys(fix.Hints)) {
 		c := from(name)
 		var err error
