@@ -29,7 +29,6 @@ test-all: test $(MORE_TESTS)
 
 lint:
 	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --build-tags=e2e,jvm ./...); done
-	for os in darwin windows; do GOOS=$$os go vet ./tools/...; done
 	buildifier -mode=check -lint=warn $(call files,'*.bazel' '*.bzl' '*.BUILD')
 	buf lint
 	npx --yes --package=typescript@5.9.3 tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom,dom.iterable pkg/report/page/*.js
@@ -83,7 +82,7 @@ test-remote:
 	$(call e2e,^TestRemote)
 
 test-reproducible:
-	$(call e2e,^Test(Reproducible|Build|FrameworksGenerate))
+	$(call e2e,^Test(Reproducible|Build|Frameworks))
 
 test-containers:
 	$(call e2e,^TestContainer)
@@ -97,6 +96,7 @@ test-generated:
 
 # Each way to install, as docs/getting-started.md shows it. Three small native compiles.
 test-install:
+	for os in darwin windows; do GOOS=$$os go vet ./tools/...; done
 	$(call e2e,^TestInstall)
 
 generate:

@@ -61,6 +61,9 @@ func TestExamples(t *testing.T) {
 			if ran := w.executed("//..."); len(ran) > 0 {
 				t.Errorf("a second build ran %v", ran)
 			}
+			if name == "spring-boot" { // Dubbo's example has Spring's step too.
+				return
+			}
 			clone := example(t, copyCheckout(t), name)
 			clone.env = w.env
 			t.Cleanup(func() { clone.run("clean", "--expunge") })

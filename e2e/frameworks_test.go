@@ -49,7 +49,7 @@ func TestFrameworksGenerateTheSameBytes(t *testing.T) {
 	}
 }
 
-func TestRulesTakeAnOutsideFramework(t *testing.T) {
+func TestFrameworksFromOutside(t *testing.T) {
 	w := example(t, copyCheckout(t), "outside-framework")
 	t.Cleanup(func() { w.run("clean", "--expunge") })
 	w.wantSameBytes("tool", "commands-aot.jar")

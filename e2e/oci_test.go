@@ -160,8 +160,8 @@ func TestContainerFunction(t *testing.T) {
 	t.Log(w.run("test", "--test_output=errors", "--nocache_test_results", "//..."))
 }
 
-// TestRulesForContainers only analyzes.
-func TestRulesForContainers(t *testing.T) {
+// TestContainerRules only analyzes.
+func TestContainerRules(t *testing.T) {
 	w := newWorkspace(t, `bazel_dep(name = "rules_java")`)
 	w.write("Main.java", "")
 	w.write("BUILD.bazel", `
