@@ -22,18 +22,21 @@ func arrayElementHints(path *classpath.Path, registered []*classfile.Class) (hin
 			visit(t.Arguments...)
 		}
 	}
-	isPlain := func(member classfile.Member) bool { return member.Signature == "" }
 	for _, class := range registered {
 		// A signature that cannot be read fails on a JVM too.
 		generics, _ := class.Generics()
 		visit(generics.Supers...)
-		for _, field := range slices.DeleteFunc(slices.Clone(class.Fields), isPlain) {
-			t, _ := field.Type()
-			visit(t)
+		for _, field := range class.Fields {
+			if field.Signature != "" {
+				t, _ := field.Type()
+				visit(t)
+			}
 		}
-		for _, method := range slices.DeleteFunc(slices.Clone(class.Methods), isPlain) {
-			t, _ := method.MethodType()
-			visit(append(t.Parameters, t.Result)...)
+		for _, method := range class.Methods {
+			if method.Signature != "" {
+				t, _ := method.MethodType()
+				visit(append(t.Parameters, t.Result)...)
+			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(elements)) {

@@ -62,7 +62,7 @@ func writeDerivedHints(ctx context.Context, w *framework.Workspace) error {
 // registeredClasses returns the classes that Spring's processor registered for reflection.
 func registeredClasses(path *classpath.Path, resources string) (classes []*classfile.Class, err error) {
 	output := os.DirFS(resources)
-	files, err := fs.Glob(output, "META-INF/native-image/"+name+"/"+topic+"/*.json")
+	files, err := fs.Glob(output, metadata.Root+name+"/"+topic+"/*.json")
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +80,8 @@ func registeredClasses(path *classpath.Path, resources string) (classes []*class
 			return nil, err
 		}
 		for _, hint := range registered {
-			if file, found := path.FindClass(hint.GetReflection().GetType().GetName()); found {
-				class, err := file.Parse()
+			if classFile, found := path.FindClass(hint.GetReflection().GetType().GetName()); found {
+				class, err := classFile.Parse()
 				if err != nil {
 					return nil, err
 				}
