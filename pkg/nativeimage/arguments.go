@@ -71,6 +71,7 @@ func (r Request) arguments(major int, with attempt) []string {
 		r.crossArguments(),
 		heapArguments(r.memoryMB(), r.GraalVM.OS),
 		collectorArguments,
+		symbolArguments,
 		r.GraalVM.jitArguments(),
 		scratchArguments(experimental...),
 		r.Options.ExtraArgs,

@@ -53,6 +53,8 @@ func ExampleArguments() {
 	// -J-XX:InitialSurvivorRatio=100
 	// -J-XX:MetaspaceSize=512m
 	// -J-XX:SweeperThreshold=100
+	// -J-XX:+UnlockExperimentalVMOptions
+	// -J-XX:SymbolTableSize=2097152
 	// --color=never
 	// -J-Djava.io.tmpdir=.aot/tmp
 	// -H:+UnlockExperimentalVMOptions

@@ -36,6 +36,10 @@ var collectorArguments = []string{
 	"-J-XX:+AlwaysTenure", "-J-XX:InitialSurvivorRatio=100", "-J-XX:MetaspaceSize=512m", "-J-XX:SweeperThreshold=100",
 }
 
+// symbolArguments give the JVM's table of names room for a service's. The builder looks up a name
+// for each call that it reads, and the table grows only once its chains are eight long.
+var symbolArguments = []string{"-J-XX:+UnlockExperimentalVMOptions", "-J-XX:SymbolTableSize=2097152"}
+
 // jitArguments make HotSpot's C2 compile fewer of the builder's methods, and smaller ones. By
 // default it takes a quarter of a build's CPU time, much of it for code that is soon done with.
 func (g GraalVM) jitArguments() []string {
