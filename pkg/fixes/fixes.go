@@ -39,6 +39,9 @@ type Fix struct {
 	// Companions maps an annotation to a suffix. A class whose name is that of an annotated class and
 	// the suffix gets its constructors registered.
 	Companions map[string]string `json:"companions"`
+	// NeverCreated lists classes that cannot work in an image. What an AOT step registers of their
+	// constructors can be listed but not called, so that the code behind them is not compiled.
+	NeverCreated []string `json:"never_created"`
 	// BuilderOptions are arguments for native-image.
 	BuilderOptions []string `json:"builder_options"`
 	// ProcessProperties are system properties for the JVMs that run frameworks' AOT steps.

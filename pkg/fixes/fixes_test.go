@@ -65,7 +65,7 @@ func TestBuiltinRecordsAreCompleteAndDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, fix := range Builtin() {
-		effects := len(fix.Hides) + len(fix.Hints) + len(fix.Companions) + len(fix.BuilderOptions) + len(fix.ProcessProperties) + len(fix.StartProperties) + len(fix.Framework)
+		effects := len(fix.Hides) + len(fix.Hints) + len(fix.Companions) + len(fix.NeverCreated) + len(fix.BuilderOptions) + len(fix.ProcessProperties) + len(fix.StartProperties) + len(fix.Framework)
 		if len(fix.Artifacts) == 0 || fix.Reason == "" || effects == 0 {
 			t.Errorf("%s lacks an artifact, a reason or an effect", fix.ID)
 		}

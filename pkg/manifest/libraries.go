@@ -49,6 +49,7 @@ func (m *merger) applyFixes() ([]task, error) {
 			}
 		}
 		if !disabled {
+			m.neverCreated = append(m.neverCreated, match.NeverCreated...)
 			tasks = append(tasks, func() ([]*contribution, error) { return m.readFix(match.Fix) })
 		}
 	}

@@ -94,6 +94,8 @@ type merger struct {
 	records       map[*classpath.Entry]*aotv1.ClassPathEntry
 	hidden        map[entryFile]*aotv1.HiddenFile
 	contributions []*contribution
+	// neverCreated unites that list of the fixes in force.
+	neverCreated []string
 }
 
 // Merge reads every source in parallel and unites their hints. The manifest depends only on the
@@ -116,6 +118,7 @@ func Merge(ctx context.Context, request Request) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	m.dropConstructors()
 	m.assemble()
 	reviewed, err := NewProgram(m.manifest, m.ClassPath, m.HintFiles, nil).Review(ctx)
 	result := &Result{Manifest: m.manifest}
