@@ -21,10 +21,14 @@ func allLabels() (labels []string) {
 	return labels
 }
 
-// beforeBuilder times all steps of an edit but the compile.
-func (p *project) beforeBuilder(s service) time.Duration {
-	p.edit(s.name, s.source)
-	return p.bazel("build", "--output_groups=manifest", s.label())
+// beforeBuilder times all steps but the compile, for four edits in a row. The first may have to
+// start Bazel's Java compiler, and to take the jars out of the cache.
+func (p *project) beforeBuilder(s service) (edits []time.Duration) {
+	for range 4 {
+		p.edit(s.name, s.source)
+		edits = append(edits, p.bazel("build", "--output_groups=manifest", s.label()))
+	}
+	return edits
 }
 
 // bazelBuild edits the service, builds with the given arguments and keeps the executable.

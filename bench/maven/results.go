@@ -13,8 +13,8 @@ import (
 // results are the figures of one run.
 type results struct {
 	builds []*build
-	// beforeBuilder has an entry for each service.
-	beforeBuilder []time.Duration
+	// beforeBuilder has the times of several edits for each service.
+	beforeBuilder [][]time.Duration
 	// These are for the first service.
 	unchanged, testEdit, clone time.Duration
 	// whole is Maven's time for all services.
@@ -67,6 +67,7 @@ func (r *results) printRatios(w io.Writer) {
 	against(first, "Fresh clone, warm cache", r.clone)
 	row("All three, after an edit of "+first.name, r.find(first, ourDefault).took, r.whole, r.wholeQuick)
 	for i, s := range services {
-		fmt.Fprintf(w, "| Before the builder starts: %s | %.1f s | | |\n", s.name, r.beforeBuilder[i].Seconds())
+		edits := r.beforeBuilder[i]
+		fmt.Fprintf(w, "| Before the builder starts: %s | %.1f s, first edit %.1f s | | |\n", s.name, median(edits[1:], time.Duration.Seconds), edits[0].Seconds())
 	}
 }

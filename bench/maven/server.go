@@ -30,7 +30,7 @@ type serverRun struct {
 	PerSecond float64
 }
 
-func median[T cmp.Ordered](runs []serverRun, figure func(serverRun) T) (middle T) {
+func median[R any, T cmp.Ordered](runs []R, figure func(R) T) (middle T) {
 	var figures []T
 	for _, run := range runs {
 		figures = append(figures, figure(run))
