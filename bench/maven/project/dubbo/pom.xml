@@ -71,6 +71,22 @@
               <resourcePattern>native-image.properties</resourcePattern>
             </entry>
           </excludeConfig>
+          <!-- For a Netty that the repository does not list, the plugin takes the metadata of Netty 5. -->
+          <metadataRepository>
+            <enabled>true</enabled>
+            <dependencies>
+              <dependency>
+                <groupId>io.netty</groupId>
+                <artifactId>netty-common</artifactId>
+                <metadataVersion>4.1.115.Final</metadataVersion>
+              </dependency>
+              <dependency>
+                <groupId>io.netty</groupId>
+                <artifactId>netty-transport</artifactId>
+                <metadataVersion>4.1.115.Final</metadataVersion>
+              </dependency>
+            </dependencies>
+          </metadataRepository>
         </configuration>
       </plugin>
       <plugin>
