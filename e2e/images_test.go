@@ -68,10 +68,11 @@ func TestImageOptions(t *testing.T) {
 	wantContains(t, execute(t, dir, []string{"LANG=C"}, "./probe"),
 		"png: PNG\n", "file: accent\n", "zlib: 3\n", "data: from a library\n", "built with: \"a b\" #c\n", "token: null\n",
 		"heap: 256\n", "gc: epsilon", "month: Januar\n", "url: 443\n", "jfr: true\n",
-		"bean: bound\n", "by file: found\n")
+		"bean: bound\n", "by file: found\n",
+		"/ by zero in Probe.java\n", "Index 0 out of bounds for length 0 in Probe.java\n", "NullPointerException in Probe.java\n")
 
 	log := w.read("bazel-bin/probe.log")
-	wantContains(t, log, "optimization level: b, target machine: x86-64-v2", "user-specific feature(s):\n - ProbeFeature")
+	wantContains(t, log, "optimization level: b, target machine: x86-64-v2", "\n - ProbeFeature", "\n - rulesaot.ExceptionTraces")
 	if strings.Contains(log, "canary") {
 		t.Error("the caller's environment is in the log")
 	}

@@ -99,7 +99,7 @@ func (r Request) classPathArguments() []string {
 			args = append(args, "--exclude-config", entryPattern(index), "/(?:"+strings.Join(files, "|")+")$")
 		}
 	}
-	if r.startPropertyArguments() != nil {
+	if r.ownFeatures() != nil {
 		paths = append(paths, featureDir)
 	}
 	return append(args,

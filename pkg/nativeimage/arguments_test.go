@@ -66,11 +66,6 @@ func ExampleArguments() {
 	// -H:+DashboardJson
 	// -H:-DashboardBgv
 	// -H:DashboardDump=.aot/out/sizes
-	// -H:+UseExperimentalReachabilityAnalysis
-	// -H:-EscapeAnalysisBeforeAnalysis
-	// -H:+ReduceCodeSize
-	// -H:-AOTTrivialInline
-	// -H:-MatchExpressions
 	// -H:-UnlockExperimentalVMOptions
 }
 

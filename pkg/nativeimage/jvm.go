@@ -56,11 +56,12 @@ func (g GraalVM) jitArguments() []string {
 
 // runsOnC2 reports whether the builder's JVM is a Linux HotSpot without the Graal JIT, as Mandrel's is.
 func (g GraalVM) runsOnC2() bool {
-	has := func(library string) bool {
-		_, err := os.Stat(filepath.Join(g.home(), "lib", library))
-		return err == nil
-	}
-	return has("server/libjvm.so") && !has("libjvmcicompiler.so")
+	return g.has("lib/server/libjvm.so") && !g.has("lib/libjvmcicompiler.so")
+}
+
+func (g GraalVM) has(file string) bool {
+	_, err := os.Stat(filepath.Join(g.home(), file))
+	return err == nil
 }
 
 func (g GraalVM) home() string { return filepath.Join(filepath.Dir(g.Driver), "..") }

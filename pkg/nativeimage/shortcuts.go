@@ -14,6 +14,10 @@ import (
 var shortcutArguments = []string{
 	// Finds all that the usual analysis finds and a tenth more, without following types through the code.
 	"-H:+UseExperimentalReachabilityAnalysis",
+	// Without this Feature, that analysis costs most exceptions their stack traces.
+	"--features=rulesaot.ExceptionTraces",
+	"-J--add-opens=org.graalvm.nativeimage.builder/com.oracle.svm.hosted.code=ALL-UNNAMED",
+	"-J--add-exports=org.graalvm.nativeimage.pointsto/com.oracle.graal.pointsto.meta=ALL-UNNAMED",
 	// The usual analysis crashes without this phase, so the two stand or fall together.
 	"-H:-EscapeAnalysisBeforeAnalysis",
 	// As under -Os, allocations and write barriers are calls: there is less to compile.
@@ -39,7 +43,8 @@ func (r Request) takesShortcuts() bool {
 	isTest := slices.ContainsFunc(r.Manifest.GetFrameworkRuns(), func(run *aotv1.FrameworkRun) bool { return run.GetFramework() == "junit" })
 	return !linksAll && !isTest && o.Optimization == "" && !o.Instrument && len(o.Profiles) == 0 &&
 		!slices.ContainsFunc(o.ExtraArgs, ownChoice.MatchString) &&
-		r.GraalVM.Distribution != "oracle" && testedWithShortcuts.MatchString(r.GraalVM.Version)
+		r.GraalVM.Distribution != "oracle" && testedWithShortcuts.MatchString(r.GraalVM.Version) &&
+		r.GraalVM.has("lib/svm/builder") && r.GraalVM.has(r.GraalVM.javac()) // The driver may be a wrapper, far from its GraalVM.
 }
 
 // reachedAnalysis reports whether a failed builder got far enough for the shortcuts to be the cause.

@@ -1,16 +1,31 @@
 package nativeimage_test
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/rules-aot/rules_aot/internal/jartest"
 	"github.com/rules-aot/rules_aot/pkg/nativeimage"
 	aotv1 "github.com/rules-aot/rules_aot/proto/aot/v1"
 )
 
 const coarseAnalysis = "-H:+UseExperimentalReachabilityAnalysis"
+
+// inGraalVM moves the request's driver into a directory that has the builder, and a javac that does nothing.
+func inGraalVM(t *testing.T, r nativeimage.Request) nativeimage.Request {
+	t.Helper()
+	home := jartest.Dir(t, jartest.Files{"lib/svm/builder/svm.jar": "", "bin/javac": "#!/bin/sh\n"})
+	driver := filepath.Join(home, "bin/native-image")
+	if err := errors.Join(os.Rename(r.GraalVM.Driver, driver), os.Chmod(filepath.Join(home, "bin/javac"), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	r.GraalVM.Driver = driver
+	return r
+}
 
 func TestShortcutsAreOnlyForTheDefaultLevelOnTheTestedBuilder(t *testing.T) {
 	type request = nativeimage.Request
@@ -25,6 +40,7 @@ func TestShortcutsAreOnlyForTheDefaultLevelOnTheTestedBuilder(t *testing.T) {
 		"25.1":           {version("25.1.3"), false},
 		"21":             {version("21.0.2"), false},
 		"Oracle":         {func(r *request) { r.GraalVM.Distribution = "oracle" }, false},
+		"a wrapper":      {func(r *request) { r.GraalVM.Driver = filepath.Join(t.TempDir(), "bin/native-image") }, false},
 		"level b":        {func(r *request) { r.Options.Optimization = "b" }, false},
 		"level 2":        {func(r *request) { r.Options.Optimization = "2" }, false},
 		"instrumented":   {func(r *request) { r.Options.Instrument, r.GraalVM.Distribution = true, "" }, false},
@@ -37,7 +53,7 @@ func TestShortcutsAreOnlyForTheDefaultLevelOnTheTestedBuilder(t *testing.T) {
 		"native test":    {func(r *request) { r.Manifest.FrameworkRuns = []*aotv1.FrameworkRun{{Framework: "junit"}} }, false},
 		"extra resource": {extra("-H:IncludeResources=Analysis.txt"), true},
 	} {
-		r := plainRequest()
+		r := inGraalVM(t, scripted(t, ""))
 		test.change(&r)
 		args, err := nativeimage.Arguments(r)
 		if err != nil || slices.Contains(args, coarseAnalysis) != test.want {
@@ -58,7 +74,7 @@ func TestAFailureAfterShortcutsIsTriedWithoutThem(t *testing.T) {
 		"the user's fault": {analysed + "exit 1", 2, false},
 		"an early fault":   {"exit 1", 1, false},
 	} {
-		r := scripted(t, "echo started\n"+test.script)
+		r := inGraalVM(t, scripted(t, "echo started\n"+test.script))
 		result, err := nativeimage.Compile(t.Context(), r)
 		log, _ := os.ReadFile(r.Outputs.Log)
 		if (err == nil) != test.success || strings.Count(string(log), "started") != test.runs || strings.Count(string(log), coarseAnalysis) != 1 {

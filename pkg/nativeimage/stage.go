@@ -54,8 +54,8 @@ func (r Request) stageInputs(ctx context.Context, scratch string, major int) ([]
 	if r.isCross() {
 		group.Go(func() error { return link(r.Target.Probes, filepath.Join(scratch, probesDir)) })
 	}
-	if r.startPropertyArguments() != nil {
-		group.Go(func() error { return r.stageStartProperties(ctx, scratch) })
+	if r.ownFeatures() != nil {
+		group.Go(func() error { return r.stageFeatures(ctx, scratch) })
 	}
 	// Entries are copied: the driver resolves links before it matches an exclusion.
 	for index, entry := range r.ClassPath.Entries() {

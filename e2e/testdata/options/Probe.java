@@ -7,7 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Month;
 import java.time.format.TextStyle;
+import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.Inflater;
 import javax.imageio.ImageIO;
@@ -41,6 +43,17 @@ public final class Probe {
     System.out.println("jfr: " + FlightRecorder.isAvailable());
     System.out.println("bean: " + describe("Bean", args));
     System.out.println("by file: " + describe("Probe$ByFile", args));
+    List.<Runnable>of(() -> System.exit(1 / args.length), () -> System.exit(args[0].length()), () -> System.exit(Built.TOKEN.length()))
+        .forEach(Probe::printFault);
+  }
+
+  /** The quick build's analysis takes each Runnable for code of the collector's, whose exceptions say nothing. */
+  private static void printFault(Runnable fault) {
+    try {
+      fault.run();
+    } catch (RuntimeException e) {
+      System.out.println(e + " in " + Stream.of(e.getStackTrace()).map(StackTraceElement::getFileName).findFirst().orElse("no file"));
+    }
   }
 
   /** The arguments hide the name from the builder's own analysis. */
