@@ -20,6 +20,7 @@ func NewProcessCommand(steps map[string]framework.Framework) *cobra.Command {
 		settings  ProcessFlags
 		name, out string
 		tests     []string
+		rehearse  bool
 	)
 	names := slices.Sorted(maps.Keys(steps))
 	cmd := &cobra.Command{
@@ -59,6 +60,9 @@ The jar is empty if the program does not use the framework.`,
 			if request.JavaHome == "" {
 				request.JavaHome = os.Getenv("GRAALVM_HOME")
 			}
+			if rehearse {
+				return framework.Rehearse(cmd.Context(), step, request, out)
+			}
 			return framework.Process(cmd.Context(), step, request, out)
 		},
 	}
@@ -71,6 +75,8 @@ The jar is empty if the program does not use the framework.`,
 	flags.StringVar(&settings.Plain.MainClass, "main-class", "", "the main `CLASS`; none for a shared library")
 	flags.StringArrayVar(&settings.Plain.DisabledFixes, "disable-fix", nil, "the `ID` of a known fix to turn off (repeatable)")
 	flags.StringArrayVar(&tests, "tests", nil, "a `JAR` or directory of the class path whose tests the program is to run (repeatable)")
+	flags.BoolVar(&rehearse, "rehearse", false, "take the class path as the libraries alone, and write what can be done ahead in place of a jar")
+	flags.StringVar(&settings.Plain.Rehearsal, "rehearsal", "", "a `FILE` from --rehearse, which saves time and never changes the jar")
 	flags.StringVar(&out, "out", "", "the `JAR` to write")
 	return cmd
 }

@@ -14,7 +14,7 @@ import (
 // names, coordinates and contents of its entries. It does not depend on where they lie, nor on
 // the times of the files in them.
 func (p *Path) Digest(ctx context.Context) ([]byte, error) {
-	digests, err := inParallel(ctx, p.entries, func(e *Entry) ([]byte, error) { return e.digest(ctx) })
+	digests, err := p.EntryDigests(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,6 +23,11 @@ func (p *Path) Digest(ctx context.Context) ([]byte, error) {
 		sum.Write(digest)
 	}
 	return sum.Sum(nil), nil
+}
+
+// EntryDigests returns each entry's part of [Path.Digest], in order.
+func (p *Path) EntryDigests(ctx context.Context) ([][]byte, error) {
+	return inParallel(ctx, p.entries, func(e *Entry) ([]byte, error) { return e.digest(ctx) })
 }
 
 func (e *Entry) digest(ctx context.Context) ([]byte, error) {

@@ -30,7 +30,7 @@ func TestDubboCallsWork(t *testing.T) {
 	assertContains(t, files[hints+"settings/reflect-config.json"], `"org.apache.dubbo.config.nested.TripleConfig"`)
 	assertContains(t, files[hints+"payloads/reflect-config.json"], `"shop.Orders$Receipt"`, `"shop.Orders$Gift"`, `"java.lang.IllegalArgumentException"`)
 	for range *runs - 1 {
-		assertSameBytes(t, dubboJar, a.process(t, dubbo.RPC{}))
+		assertSameBytes(t, dubboJar, a.rehearse(t, dubbo.RPC{}).process(t, dubbo.RPC{}))
 	}
 
 	a.DisabledFixes = []string{"fastjson2-records", "dubbo-bean-references"}

@@ -33,7 +33,7 @@ func (w *Workspace) extendProcessor(ctx context.Context) error {
 		w.classPath = append(w.classPath, resources)
 	}
 	w.classPath = append(w.classPath, classes)
-	return w.compile(ctx, sources, classes, w.classPath)
+	return w.compileOnce(ctx, sources, classes)
 }
 
 // writeFilesOfFixes copies one part of the files that known fixes have for this framework.

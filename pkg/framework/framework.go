@@ -48,6 +48,8 @@ type Request struct {
 	Properties map[string]string
 	// DisabledFixes lists the IDs of known fixes to turn off.
 	DisabledFixes []string
+	// Rehearsal, if set, is a file from [Rehearse]. It saves time, and never changes the output.
+	Rehearsal string
 	// Timeout limits each JVM. Zero means [DefaultTimeout].
 	Timeout time.Duration
 	// Log, if set, receives all that each JVM printed, once it has ended.
@@ -58,14 +60,18 @@ type Request struct {
 // first on the class path. If the request needs no such step, the jar is empty and no JVM starts.
 // On an error, out is left as it was.
 func Process(ctx context.Context, framework Framework, request Request, out string) error {
-	files, err := generate(ctx, framework, request)
+	notes, err := readRehearsal(ctx, request)
+	if err != nil {
+		return err
+	}
+	files, err := generate(ctx, framework, request, notes)
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(out, 0o644, func(w io.Writer) error { return classpath.WriteJar(w, files) })
 }
 
-func generate(ctx context.Context, framework Framework, request Request) (files map[string][]byte, err error) {
+func generate(ctx context.Context, framework Framework, request Request, notes *rehearsal) (files map[string][]byte, err error) {
 	inForce, err := selectFixes(request)
 	if err != nil {
 		return nil, err
@@ -83,10 +89,9 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err != nil {
 		return nil, err
 	}
-	if workspace.javac, err = workspace.startJavac(ctx); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, workspace.javac.stop()) }()
+	workspace.rehearsal = notes
+	stopJavac := workspace.offerJavac(ctx)
+	defer func() { err = errors.Join(err, stopJavac()) }()
 	if err := workspace.extendProcessor(ctx); err != nil {
 		return nil, err
 	}
@@ -96,7 +101,7 @@ func generate(ctx context.Context, framework Framework, request Request) (files 
 	if err := workspace.writeFilesOfFixes("output", workspace.Sources, workspace.Resources, workspace.fixes...); err != nil {
 		return nil, err
 	}
-	if err := workspace.compile(ctx, workspace.Sources, workspace.Classes, workspace.classPath); err != nil {
+	if err := workspace.compileOnce(ctx, workspace.Sources, workspace.Classes); err != nil {
 		return nil, err
 	}
 	return workspace.collect()

@@ -36,6 +36,21 @@ type javac struct {
 	err       error
 }
 
+// offerJavac starts the JVM when it is first asked for. A rehearsal may leave it nothing to do.
+func (w *Workspace) offerJavac(ctx context.Context) (stop func() error) {
+	var started *javac
+	w.javac = sync.OnceValues(func() (_ *javac, err error) {
+		started, err = w.startJavac(ctx)
+		return started, err
+	})
+	return func() error {
+		if started == nil {
+			return nil
+		}
+		return started.stop()
+	}
+}
+
 // startJavac does not wait for the JVM. If that cannot start, the first compile says why.
 func (w *Workspace) startJavac(ctx context.Context) (*javac, error) {
 	program := w.path("Javac.java")
@@ -120,7 +135,11 @@ func (w *Workspace) compile(ctx context.Context, sources, classes string, classP
 	if err := errors.Join(err, job.Close(), os.MkdirAll(classes, 0o700)); err != nil {
 		return err
 	}
-	log, err := w.javac.run(ctx, filepath.Base(job.Name()), w.timeout())
+	compiler, err := w.javac()
+	if err != nil {
+		return err
+	}
+	log, err := compiler.run(ctx, filepath.Base(job.Name()), w.timeout())
 	w.log(log)
 	return w.explain(err, "generated-code", "the generated code does not compile", lastLines(log))
 }

@@ -93,25 +93,39 @@ func canonicalFiles(hints []*aotv1.Hint) (map[string][]byte, error) {
 // collect returns the files of the jar.
 func (w *Workspace) collect() (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for _, dir := range []string{w.Resources, w.Classes} {
-		names, err := listFiles(dir)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			if files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
-				return nil, err
-			}
-		}
+	if err := errors.Join(readFiles(files, w.Resources), readFiles(files, w.Classes)); err != nil {
+		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := errors.Join(w.refuseScratchPath(name, files[name]), w.sortMetadata(files, name)); err != nil {
-			return nil, err
-		}
+	if err := w.makeStable(files); err != nil {
+		return nil, err
 	}
 	record, err := canonicalJSON(w.Record)
 	files[RunFile] = record
 	return files, err
+}
+
+// readFiles adds what dir holds to files.
+func readFiles(files map[string][]byte, dir string) error {
+	names, err := listFiles(dir)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if files[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// makeStable sees that another run would give the same files.
+func (w *Workspace) makeStable(files map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := errors.Join(w.refuseScratchPath(name, files[name]), w.sortMetadata(files, name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // listFiles returns sorted, slash-separated names. A processor may have deleted dir.

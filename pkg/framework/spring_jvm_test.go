@@ -49,7 +49,7 @@ func TestSpringSeesNoEnvironmentAndRepeatsItself(t *testing.T) {
 		}
 	}
 	for range *runs - 1 {
-		assertSameBytes(t, jar, a.process(t, spring.Boot{}))
+		assertSameBytes(t, jar, a.rehearse(t, spring.Boot{}).process(t, spring.Boot{}))
 	}
 }
 

@@ -47,7 +47,8 @@ type Workspace struct {
 	root      string
 	classPath []string
 	fixes     []fixes.Match
-	javac     *javac
+	javac     func() (*javac, error)
+	rehearsal *rehearsal
 	logLock   sync.Mutex
 }
 
@@ -132,46 +133,6 @@ func (w *Workspace) TestRoots() []string {
 		roots = append(roots, w.staged(name))
 	}
 	return roots
-}
-
-// Program is a Java program to run on the request's class path.
-type Program struct {
-	// Main is the main class.
-	Main string
-	// Files are Java sources and resources, by name, that end this program's class path and are no output.
-	Files map[string]string
-	Args  []string
-	// Properties are system properties. They override the request's, which override known fixes'.
-	Properties map[string]string
-	// ClassPath, if set, takes the place of the request's. Its paths come from [Workspace.Stage].
-	ClassPath []string
-	// Options are more options for the JVM.
-	Options []string
-}
-
-// Run runs a program in an empty directory, with a fixed environment, locale and time zone, a private
-// home and no name resolution. A failure is a [diag.Error] that gives its cause and not the whole log.
-func (w *Workspace) Run(ctx context.Context, program Program) error {
-	properties := map[string]string{}
-	for _, fix := range w.fixes {
-		maps.Copy(properties, fix.ProcessProperties)
-	}
-	maps.Copy(properties, w.Request.Properties)
-	maps.Copy(properties, program.Properties)
-	sources, classes := w.path(program.Main+"-sources"), w.path(program.Main+"-classes")
-	if err := writeFiles(program.Files, sources, classes); err != nil {
-		return err
-	}
-	classPath := program.ClassPath
-	if classPath == nil {
-		classPath = w.classPath
-	}
-	if err := w.compile(ctx, sources, classes, classPath); err != nil {
-		return err
-	}
-	args := slices.Concat(program.Options, []string{"-cp", joinPaths(append(slices.Clone(classPath), classes)), program.Main}, program.Args)
-	log, err := w.runJava(ctx, properties, args)
-	return w.explain(err, "process-failed", "the AOT step failed", exceptionIn(log))
 }
 
 func joinPaths(paths []string) string { return strings.Join(paths, string(filepath.ListSeparator)) }

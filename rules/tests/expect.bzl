@@ -12,6 +12,7 @@ _MNEMONICS = {
     "NativeImageMicronaut": "micronaut",
     "NativeImageOutside": "outside",
     "NativeImageQuarkus": "quarkus",
+    "NativeImageRehearsal": "rehearsal",
     "NativeImageSpring": "spring",
 }
 

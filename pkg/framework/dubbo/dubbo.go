@@ -63,7 +63,12 @@ func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
 	tasks, taskCtx := errgroup.WithContext(ctx)
 	tasks.Go(func() error {
 		// The processor reads neither the main class nor the classes directory.
-		return w.Run(taskCtx, framework.Program{Main: processorClass, Files: absentTypes(w.Request.ClassPath), Args: []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"}})
+		return w.Run(taskCtx, framework.Program{
+			Main:        processorClass,
+			Files:       absentTypes(w.Request.ClassPath),
+			Args:        []string{"-", w.Sources, w.Resources, w.Classes, name, "processor"},
+			Rehearsable: !hasOutsideRegistrar(w.Request.ClassPath),
+		})
 	})
 	tasks.Go(func() (err error) {
 		if found, err = derive(taskCtx, w.Request.ClassPath); err != nil {
@@ -89,6 +94,16 @@ func (RPC) Generate(ctx context.Context, w *framework.Workspace) error {
 		}
 	}
 	return w.WriteHints("adaptive", hints)
+}
+
+// Rehearsal implements [framework.Rehearser]. Most programs add nothing that the processor reads.
+func (r RPC) Rehearsal() framework.Framework { return r }
+
+// hasOutsideRegistrar reports whether others' code takes part in the processor. It might search the class path by itself.
+func hasOutsideRegistrar(path *classpath.Path) bool {
+	return slices.ContainsFunc([]string{"META-INF/dubbo/", "META-INF/dubbo/internal/", classpath.ServicesDirectory}, func(dir string) bool {
+		return slices.ContainsFunc(path.Under(dir+group+".aot.api."), func(entry *classpath.Entry) bool { return !isFrameworkJar(entry) })
+	})
 }
 
 // absentTypes stands in for Spring's context where there is no Spring. Extensions in the all-in-one jar have

@@ -64,13 +64,10 @@ func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 	if len(w.Request.Tests) > 0 {
 		return generateTests(ctx, w)
 	}
-	program := newProgram(w, "ApplicationProcessor", "Evaluation", "FrozenBeans", "ProfileDocument")
-	program.Args = append([]string{w.Request.MainClass}, program.Args...)
-	program.Files[aotFactories] += "," + program.Main
 	if err := os.WriteFile(filepath.Join(w.Temp, "config-files"), []byte(strings.ToValidUTF8(strings.Join(configFiles(w.Request.ClassPath), "\n"), "?")), 0o600); err != nil {
 		return err
 	}
-	if err := w.Run(ctx, program); err != nil {
+	if err := w.Run(ctx, applicationProgram(w)); err != nil {
 		return explainRefreshScope(err)
 	}
 	if err := rewriteBuilderOptions(w); err != nil {
@@ -82,6 +79,13 @@ func (Boot) Generate(ctx context.Context, w *framework.Workspace) error {
 		}
 	}
 	return errors.Join(recordFrozenBeans(w), writeDerivedHints(ctx, w))
+}
+
+func applicationProgram(w *framework.Workspace) framework.Program {
+	program := newProgram(w, "ApplicationProcessor", "Evaluation", "FrozenBeans", "ProfileDocument")
+	program.Args = append([]string{w.Request.MainClass}, program.Args...)
+	program.Files[aotFactories] += "," + program.Main
+	return program
 }
 
 // newProgram returns a processor with the arguments that all of Spring's take.
