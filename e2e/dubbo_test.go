@@ -34,6 +34,7 @@ func TestReproducibleDubboOutput(t *testing.T) {
 			w := example(t, checkout(t), name)
 			t.Cleanup(func() { w.run("shutdown") })
 			w.wantSameBytes("server", "dubbo-aot.jar")
+			w.repeatStep("server", "dubbo", withoutRehearsal)
 		})
 	}
 }
