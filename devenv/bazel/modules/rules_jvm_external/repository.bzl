@@ -46,8 +46,9 @@ def _edges(tree):
 def _maven_repository_impl(ctx):
     ctx.file("pom.xml", pom(ctx.attr.boms, ctx.attr.artifacts, ctx.attr.repositories))
 
-    # The JDK that runs Bazel lacks the machine's certificates.
-    result = ctx.execute(["mvn", "-q", "-B", "validate"], environment = {"JAVA_HOME": ""})
+    # The JDK that runs Bazel lacks the machine's certificates. The options suit a JVM that lives for seconds.
+    environment = {"JAVA_HOME": "", "JDK_JAVA_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+    result = ctx.execute(["mvn", "-q", "-B", "validate"], environment = environment)
     if result.return_code != 0:
         fail("mvn cannot resolve @{}:\n{}{}".format(ctx.name, result.stdout, result.stderr))
     artifacts = _resolved(ctx.read("list.txt"))
