@@ -135,3 +135,12 @@ func TestFailureLeavesNothingBehind(t *testing.T) {
 		}
 	}
 }
+
+func TestProcessNamesARehearsalThatIsNone(t *testing.T) {
+	dir := jartest.Dir(t, jartest.Files{"cut": `{"Results": {`})
+	for _, name := range []string{"cut", "absent"} {
+		request := emptyRequest(t)
+		request.Rehearsal = filepath.Join(dir, name)
+		assertFails(t, framework.Process(t.Context(), outside(nil), request, filepath.Join(dir, "out.jar")), "[unreadable-file]", request.Rehearsal)
+	}
+}

@@ -59,7 +59,7 @@ def _run(ctx, args, out, **kwargs):
 def _libraries(ctx, path):
     """Returns the jars that no edit of a source changes. A depset cannot be filtered, so this lists it."""
     edited = ["", ctx.label.workspace_name]
-    return [jar for jar in path.jars.to_list() if jar.is_source or jar.owner.workspace_name not in edited]
+    return depset([jar for jar in path.jars.to_list() if jar.is_source or jar.owner.workspace_name not in edited])
 
 def _rehearse(ctx, framework, graalvm, path, libraries, options):
     rehearsal = ctx.actions.declare_file("{}.aot/{}.rehearsal".format(ctx.label.name, framework))
@@ -95,7 +95,7 @@ def process(ctx, graalvm, path, options, tests = None):
         tests = [output.class_jar for target in getattr(ctx.attr, "test_libraries", []) for output in target[JavaInfo].java_outputs]
     jars = []
     outside = _outside_tools(path)
-    libraries = [] if tests else _libraries(ctx, path)
+    libraries = None if tests else _libraries(ctx, path)
     for framework in (["junit"] if tests else []) + _FRAMEWORKS + sorted(outside):
         takes = _TAKES.get(framework, ["processor_path", "settings", "tests"])
         title = "JUnit" if framework == "junit" else framework.capitalize()
