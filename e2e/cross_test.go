@@ -112,7 +112,9 @@ func TestCrossAnalysis(t *testing.T) {
 
 	// Probes that cannot run, or are for another GraalVM.
 	wantContains(t, w.fail("build", "--config=cross", arm64, "//:app"), "must run the builder's C probes", "an emulator")
-	wantContains(t, w.fail("build", "--config=cross", arm64, "--extra_toolchains=//:stale_probes", "//:app"), "[unusable-probes]", "for GraalVM 21.0.2")
+	// The check would race the compile to report the empty jar.
+	stale := w.fail("build", "--config=cross", arm64, "--extra_toolchains=//:stale_probes", "--norun_validations", "//:app")
+	wantContains(t, stale, "[unusable-probes]", "for GraalVM 21.0.2")
 	wantContains(t, w.fail("build", "--platforms=//:mac", "//:app"), "no GraalVM can build for", "--extra_execution_platforms")
 	wantContains(t, w.fail("build", "--config=cross", arm64, "--@rules_aot//rules:cross=false", "//:app"), "no GraalVM can build for")
 
