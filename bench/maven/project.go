@@ -17,12 +17,13 @@ type project struct {
 	err error
 }
 
-// newProject joins project/ and two of the examples.
+// newProject joins project/ and two of the examples. Bazel's sandbox would hide a checkout in /tmp
+// without the mount.
 func newProject(dir, checkout string) *project {
 	p := &project{dir: dir, err: os.Mkdir(dir, 0o755)}
 	p.shell(`cp -r "$1/bench/maven/project/." .
 tar -c -C "$1/examples" --exclude='bazel-*' --exclude='MODULE.bazel*' spring-boot dubbo | tar -x
-{ cat spring-boot/.bazelrc; echo "common '--override_module=rules_aot=$1'"; } >.bazelrc`, checkout)
+{ cat spring-boot/.bazelrc; echo "common '--override_module=rules_aot=$1' '--sandbox_add_mount_pair=$1'"; } >.bazelrc`, checkout)
 	return p
 }
 
