@@ -36,7 +36,7 @@ func cleanBuild(t *testing.T, name, place, attributes string, env ...string) (*w
 	w.env = env
 	t.Cleanup(func() { w.run("clean", "--expunge") })
 	w.write("BUILD.bazel", strings.ReplaceAll(w.read("BUILD.bazel"), "\nnative_image(\n", "\nnative_image(\n    "+attributes+",\n"))
-	images := strings.Fields(w.run("query", "kind(native_image, //:all)"))
+	images := strings.Fields(w.run("query", `kind("^native_image rule", //:all)`))
 	_, messages, _ := w.bazel(append([]string{
 		"build", "--keep_going", "--execution_log_json_file=spawns.json", "--modify_execution_info=NativeImage.*=+no-cache,Javac=+no-cache",
 	}, images...)...)
