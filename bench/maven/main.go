@@ -58,7 +58,8 @@ func benchmark() (err error) {
 
 	log.Print("fetching dependencies and building the tools")
 	for _, mode := range []string{"opt", "fastbuild"} {
-		p.bazel(append([]string{"build", "-c", mode, "--output_groups=manifest"}, allLabels()...)...)
+		// Maven needs that jar, which Bazel would leave in a warm cache.
+		p.bazel(append([]string{"build", "-c", mode, "--output_groups=manifest", "--remote_download_regex=.*/dubbo-aot.jar"}, allLabels()...)...)
 	}
 	p.prepareMaven()
 
