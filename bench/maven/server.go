@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	rounds   = 15
+	rounds   = 5
 	loadTime = time.Second
 )
 
