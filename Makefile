@@ -16,7 +16,7 @@ e2e = go test -count=1 -timeout=90m -v -tags=e2e ./e2e -run='$(1)'
 demo:
 	examples/spring-boot/demo.sh
 
-# Against native-maven-plugin: about an hour on two cores, with nothing else running.
+# Against native-maven-plugin: up to an hour on two cores, with nothing else running.
 bench:
 	go -C bench run ./maven
 
