@@ -12,6 +12,10 @@ import (
 	"testing"
 )
 
+// everyOutput is for a command whose intermediate outputs a test reads, or wants absent. On a hit
+// in the disk cache, Bazel writes only those that were asked for.
+const everyOutput = "--remote_download_all"
+
 // workspace is a Bazel module with a server of its own, which ends with the test.
 type workspace struct {
 	t   *testing.T

@@ -11,7 +11,7 @@ import (
 
 func TestRulesCheckEveryImageAndCompileNone(t *testing.T) {
 	w := imageWorkspace(t, "check")
-	messages := w.fail("build", "--noshow_progress", "--output_groups=check", "--keep_going", "//...")
+	messages := w.fail("build", everyOutput, "--noshow_progress", "--output_groups=check", "--keep_going", "//...")
 	wantContains(t, messages,
 		"Checking //:faulty failed", "[main-method-missing]", "[unknown-suppression]", "fix: write --no-fallback",
 		"error: reflect-config.json:2:50: shop.App$Order declares no field totl; the nearest is total",

@@ -55,7 +55,7 @@ const classPathQuery = `--starlark:expr=":".join([jar.path for name, info in pro
 // examine runs aot check and aot verify on what the compile of an image would get.
 func (w *workspace) examine(aot, target string, workloads []string) []finding {
 	w.t.Helper()
-	w.run("build", "--norun_validations", "--output_groups=manifest,framework_jars", target)
+	w.run("build", everyOutput, "--norun_validations", "--output_groups=manifest,framework_jars", target)
 	w.write("classpath.txt", w.run("cquery", "--output=starlark", classPathQuery, target))
 	output := "bazel-bin/" + strings.ReplaceAll(strings.TrimPrefix(target, "//"), ":", "/")
 	flags := fmt.Sprintf("--bazel --format=json --classpath=@classpath.txt --manifest=%[1]s.manifest.pb --framework-jar=%[1]s.aot/spring-aot.jar --framework-jar=%[1]s.aot/dubbo-aot.jar --framework-jar=%[1]s.aot/micronaut-aot.jar --framework-jar=%[1]s.aot/quarkus-aot.jar", output)

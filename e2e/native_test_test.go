@@ -106,7 +106,7 @@ func (w *workspace) wantAllKindsPass(target string) {
 func TestRulesJVMTargetsCompileNothing(t *testing.T) {
 	w := junitWorkspace(t)
 	for _, target := range []string{"//:echo.jvm", "//:tools/everywhere.jvm"} {
-		stdout, stderr, err := w.bazel("run", target, "--", "@more")
+		stdout, stderr, err := w.bazel("run", everyOutput, target, "--", "@more")
 		if exit, _ := errors.AsType[*exec.ExitError](err); exit == nil || exit.ExitCode() != 7 {
 			t.Errorf("%s: %v\n%s", target, err, stderr)
 		}

@@ -13,7 +13,7 @@ import (
 // repeatStep runs an AOT step's command again with more flags, and sees that it gives Bazel's jar.
 func (w *workspace) repeatStep(image, framework string, flags ...string) {
 	w.t.Helper()
-	w.run("build", "--remote_download_all", "--output_groups=manifest", "//:"+image)
+	w.run("build", everyOutput, "--output_groups=manifest", "//:"+image)
 	var graph struct {
 		Actions []struct{ Arguments []string }
 	}

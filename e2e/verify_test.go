@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,15 +20,6 @@ maven.install(
 use_repo(maven, "maven")
 `
 
-func (w *workspace) content(name string) string {
-	w.t.Helper()
-	content, err := os.ReadFile(filepath.Join(w.dir, name))
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	return string(content)
-}
-
 func TestRulesVerify(t *testing.T) {
 	w := imageWorkspace(t, "verify")
 	w.writeModule(verifyModule)
@@ -37,10 +27,10 @@ func TestRulesVerify(t *testing.T) {
 	w.env = []string{"TOKEN=" + canary + "-environment"}
 
 	w.run("run", "//:stored.update")
-	stored := w.content("reachability-metadata.json")
+	stored := w.read("reachability-metadata.json")
 	wantContains(t, stored, `"typeReached": "shop.Shop"`, `"type": "shop.Shop$Card"`, `"type": "shop.Shop$Cash"`)
 
-	results, messages, _ := w.bazel("test", "--keep_going", "--build_tests_only", "--test_env=TOKEN", "//:all")
+	results, messages, _ := w.bazel("test", everyOutput, "--keep_going", "--build_tests_only", "--test_env=TOKEN", "//:all")
 	for name, log := range map[string][]string{
 		"by_environment": nil, "by_file": nil, "old_tests": nil, "stored_test": nil, "stored_tests": nil, "suppressed": nil,
 		"all_tests": {"2 tests passed", "libapp.jar!/shop/Shop.java:19: shop.Shop.pay calls the constructor shop.Shop$Card()", `reflection = ["shop.Shop$Card"],`},
@@ -51,12 +41,12 @@ func TestRulesVerify(t *testing.T) {
 		if status, _, _ = strings.Cut(status, "\n"); strings.Contains(status, "PASSED") != (log == nil) {
 			t.Fatalf("%s: %q\n%s%s", name, status, results, messages)
 		}
-		output := w.content("bazel-testlogs/" + name + "/test.log")
+		output := w.read("bazel-testlogs/" + name + "/test.log")
 		if wantContains(t, output, log...); strings.Contains(output, canary) {
 			t.Errorf("the log of %s holds a secret:\n%s", name, output)
 		}
 	}
-	cached := w.content("bazel-bin/cached.hints/reachability-metadata.json")
+	cached := w.read("bazel-bin/cached.hints/reachability-metadata.json")
 	if strings.Contains(cached+stored, canary) || strings.Contains(cached, "Cash") {
 		t.Errorf("the hints hold too much:\n%s%s", cached, stored)
 	}
@@ -71,7 +61,7 @@ native_verify_test(name = "idle", image = "//:cash_image", start_app = False)`)
 	w.write("reachability-metadata.json", strings.Replace(stored, "Shop$Card", "Shop", 1))
 	log, _, _ := w.bazel("test", "--test_output=errors", "//:stored_test")
 	wantContains(t, log, "+ reflection shop.Shop$Card", "- reflection shop.Shop", "fix: bazel run //:stored.update")
-	if w.run("run", "//:stored.update"); w.content("reachability-metadata.json") != stored {
-		t.Errorf("a second update wrote:\n%s", w.content("reachability-metadata.json"))
+	if w.run("run", "//:stored.update"); w.read("reachability-metadata.json") != stored {
+		t.Errorf("a second update wrote:\n%s", w.read("reachability-metadata.json"))
 	}
 }
