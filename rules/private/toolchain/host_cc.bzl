@@ -28,50 +28,51 @@ def _output(rctx, *command):
     result = rctx.execute(command, environment = {"LC_ALL": "C"}, timeout = 60)
     return result.stdout.strip() if result.return_code == 0 else ""
 
-def _watch(rctx, name):
+def _enterable(rctx, directories):
+    # Watching inside a directory that we may not enter is an error. One shell tries them all,
+    # since Bazel is slow to start a process.
+    return _output(rctx, "/bin/sh", "-c", "for d; do if test -x \"$d\"; then printf '%s\\n' \"$d\"; fi; done", "sh", *directories).splitlines()
+
+def _watch(rctx, search_path, name):
     """Finds a file as the shell finds a program, and watches each place tried."""
     if name.startswith("/"):
-        candidates = [name]
-    else:
-        candidates = [directory + "/" + name for directory in rctx.getenv("PATH", "").split(":") if directory.startswith("/")]
-    for candidate in candidates:
-        path = rctx.path(candidate)
+        directory, _, name = name.rpartition("/")
+        search_path = _enterable(rctx, [directory + "/"])
+    for directory in search_path:
+        path = rctx.path(directory + "/" + name)
+        rctx.watch(path)
         if path.exists:
-            rctx.watch(path)
             return path
-
-        # Watching inside a directory that we may not enter is an error.
-        if rctx.execute(["/bin/sh", "-c", "test -x \"$0\"", path.dirname]).return_code == 0:
-            rctx.watch(path)
     return None
 
-def _watch_part(rctx, cc, query):
+def _watch_part(rctx, search_path, cc, query):
     name = _output(rctx, cc, query)
 
     # Bazel would drop each `..` without following the links before it.
     if "/../" in name:
         name = _output(rctx, "/bin/sh", "-c", "cd -P \"${0%/*}\" && echo \"$PWD/${0##*/}\"", name)
     if name:
-        _watch(rctx, name)
+        _watch(rctx, search_path, name)
 
-def _linker(rctx, cc):
+def _linker(rctx, search_path, cc):
     # The order in which Bazel's detection prefers them.
     for program, flags in [("ld.lld", ["-fuse-ld=lld"]), ("ld.gold", ["-fuse-ld=gold"]), ("ld", [])]:
-        _watch_part(rctx, cc, "-print-prog-name=" + program)
+        _watch_part(rctx, search_path, cc, "-print-prog-name=" + program)
         banner = _output(rctx, cc, "-Wl,--version", *flags)
         if banner:
             return banner
     return ""
 
 def _banners(rctx):
-    banners = {"libc": _output(rctx, _watch(rctx, "getconf") or "/usr/bin/getconf", "GNU_LIBC_VERSION")}
-    cc = _watch(rctx, rctx.getenv("CC", "").strip() or "gcc")
+    search_path = _enterable(rctx, [directory for directory in rctx.getenv("PATH", "").split(":") if directory.startswith("/")])
+    banners = {"libc": _output(rctx, _watch(rctx, search_path, "getconf") or "/usr/bin/getconf", "GNU_LIBC_VERSION")}
+    cc = _watch(rctx, search_path, rctx.getenv("CC", "").strip() or "gcc")
     if cc:
         # cc1 is the compiler proper, which changes when `cc` is only a wrapper.
-        _watch_part(rctx, cc, "-print-prog-name=cc1")
-        _watch_part(rctx, cc, "-print-file-name=libc.so.6")
+        _watch_part(rctx, search_path, cc, "-print-prog-name=cc1")
+        _watch_part(rctx, search_path, cc, "-print-file-name=libc.so.6")
         banners["compiler"] = _output(rctx, cc, "--version")
-        banners["linker"] = _linker(rctx, cc)
+        banners["linker"] = _linker(rctx, search_path, cc)
     return banners
 
 def _host_cc_impl(rctx):
