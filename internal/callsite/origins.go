@@ -274,7 +274,7 @@ func (p *program) declaredType(o origin) (t classfile.Type) {
 		declaration := classfile.Member{Descriptor: constant.Descriptor}
 		if c := p.load(constant.Class); c != nil {
 			if m := p.method(c, signature{constant.Name, constant.Descriptor}); m != nil {
-				declaration = m.Member
+				declaration = *m.Member
 			}
 		}
 		methodType, _ := declaration.MethodType()

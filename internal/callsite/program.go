@@ -56,7 +56,7 @@ type class struct {
 type signature struct{ name, descriptor string }
 
 type method struct {
-	classfile.Member
+	*classfile.Member
 	class *class
 	// reached is set if the method may run.
 	reached bool
@@ -94,8 +94,8 @@ func (p *program) load(name string) *class {
 	if !c.own && !generated {
 		parsed.DropCode()
 	}
-	for _, m := range parsed.Methods {
-		c.methods[signature{m.Name, m.Descriptor}] = &method{Member: m, class: c}
+	for i, m := range parsed.Methods {
+		c.methods[signature{m.Name, m.Descriptor}] = &method{Member: &parsed.Methods[i], class: c}
 	}
 	p.classes[name] = c
 	return c
@@ -181,7 +181,7 @@ func (p *program) field(ref *classfile.Ref) (*class, classfile.Member) {
 
 // decode returns nil for a method without code.
 func (p *program) decode(m *method) *classfile.Code {
-	code, err := m.class.Decode(m.Member)
+	code, err := m.class.Decode(*m.Member)
 	if err != nil {
 		p.err = cmp.Or(p.err, m.class.file.Malformed(err))
 	}
@@ -193,7 +193,7 @@ func (p *program) flowOf(m *method) *dataflow.Flow {
 	if m.flow == nil {
 		m.flow = &dataflow.Flow{Code: &classfile.Code{}}
 		if code := p.decode(m); code != nil {
-			m.flow = dataflow.Analyze(m.Member, code)
+			m.flow = dataflow.Analyze(*m.Member, code)
 		}
 	}
 	return m.flow

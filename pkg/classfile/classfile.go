@@ -57,13 +57,13 @@ type Class struct {
 	// Calls are the methods that the class's code calls or takes handles of, one for each overload.
 	Calls []MethodRef
 
-	pool       []constant
+	pool       pool
 	bootstraps []bootstrap
 }
 
 // DropCode keeps only the declarations, so that the file's bytes can be freed.
 func (c *Class) DropCode() {
-	c.Strings, c.Calls, c.pool, c.bootstraps = nil, nil, nil, nil
+	c.Strings, c.Calls, c.pool, c.bootstraps = nil, nil, pool{}, nil
 	for i := range c.Methods {
 		c.Methods[i].Code = nil
 	}

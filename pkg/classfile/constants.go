@@ -45,19 +45,15 @@ var handleOps = [...]Opcode{1: GetField, GetStatic, PutField, PutStatic, InvokeV
 
 func (r *reader) bootstrap() bootstrap { return bootstrap{handle: r.u2(), indexes: table(r, r.u2)} }
 
-func (r *reader) tagAt(index int) byte {
-	if index >= len(r.pool) {
-		return 0
-	}
-	return r.pool[index].tag
-}
-
 // cached decodes a constant once, so that many uses of one cost no more than one.
-func cached[T any](r *reader, c *constant, decode func() T) T {
-	value, known := c.value.(T)
+func cached[T any](r *reader, c constant, decode func() T) T {
+	if r.err != nil {
+		return decode()
+	}
+	value, known := r.values[c.value].(T)
 	if !known {
 		if value = decode(); r.err == nil {
-			c.value = value
+			r.values[c.value] = value
 		}
 	}
 	return value
@@ -90,7 +86,7 @@ func (r *reader) refAt(index int) *Ref {
 	})
 }
 
-func (r *reader) nameAndType(of *constant) Ref {
+func (r *reader) nameAndType(of constant) Ref {
 	c := r.constantAt(of.second(), tagNameAndType)
 	return cached(r, c, func() Ref {
 		ref := Ref{Name: r.utf8At(c.first()), Descriptor: r.utf8At(c.second())}
@@ -136,7 +132,7 @@ func (r *reader) loadableAt(index int) any {
 	case tagHandle:
 		return r.handleAt(index)
 	case tagMethodType:
-		return MethodDescriptor(r.textOf(&r.pool[index]))
+		return MethodDescriptor(r.textOf(r.at(index)))
 	case tagDynamic:
 		return nil
 	}

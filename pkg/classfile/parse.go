@@ -3,6 +3,7 @@ package classfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // MaxNesting is how deeply annotations, and type arguments, may nest.
@@ -14,11 +15,12 @@ var ErrMalformed = errors.New("malformed class file")
 // Parse reads a class file of any version. It skips attributes that it does not know, and does not
 // verify code.
 func Parse(content []byte) (*Class, error) {
-	r := &reader{rest: content}
+	c := &Class{}
+	r := &reader{rest: content, pool: &c.pool}
 	if r.u4() != 0xCAFEBABE {
 		return nil, fmt.Errorf("%w: it does not start with 0xCAFEBABE", ErrMalformed)
 	}
-	c := &Class{Minor: r.u2(), Major: r.u2()}
+	c.Minor, c.Major = r.u2(), r.u2()
 	r.readPool()
 	c.Flags, c.Name = Flags(r.u2()), r.class()
 	if super := r.u2(); super != 0 {
@@ -48,7 +50,6 @@ func Parse(content []byte) (*Class, error) {
 		}
 	})
 	c.Strings, c.Calls = r.stringsAndCalls()
-	c.pool = r.pool
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -56,8 +57,10 @@ func Parse(content []byte) (*Class, error) {
 }
 
 func table[T any](r *reader, item func() T) []T {
-	var items []T
-	for count := r.u2(); count > 0 && r.err == nil; count-- {
+	count := r.u2()
+	// No item is shorter than two bytes, so a false count cannot cost much.
+	items := slices.Grow([]T(nil), min(count, len(r.rest)/2))
+	for ; count > 0 && r.err == nil; count-- {
 		items = append(items, item())
 	}
 	return items

@@ -31,23 +31,53 @@ const (
 // constantSizes has the size after the tag of each kind of constant but text.
 var constantSizes = [...]int64{3: 4, 4: 4, 5: 8, 6: 8, 7: 2, 8: 2, 9: 4, 10: 4, 11: 4, 12: 4, 15: 3, 16: 2, 17: 4, 18: 4, 19: 2, 20: 2}
 
+// pool is a class's constants. It would be most of a class's memory, and of the collector's work,
+// if each constant had pointers of its own.
+type pool struct {
+	// file is the class file, from the pool on.
+	file  []byte
+	slots []slot
+	// texts keeps the string of each text or class, so that many uses of one cost no more than one.
+	texts []string
+	// values does the same for what instructions refer to.
+	values []any
+}
+
+type slot struct {
+	// start is where the constant follows its tag in the file, or 0 if there is none.
+	start uint32
+	// text and value are indexes of the pool's texts and values, for the kinds that have them.
+	text, value uint16
+}
+
 type constant struct {
-	tag     byte
+	slot
 	content []byte
-	// decoded keeps the string of a text or class, so that many uses of one cost no more than one.
-	decoded string
-	// value does the same for what instructions refer to.
-	value any
+}
+
+// tagAt returns 0 if there is no such constant.
+func (p *pool) tagAt(index int) byte {
+	if index >= len(p.slots) || p.slots[index].start == 0 {
+		return 0
+	}
+	return p.file[p.slots[index].start-1]
+}
+
+func (p *pool) at(index int) constant {
+	return constant{p.slots[index], p.file[p.slots[index].start:]}
 }
 
 // first and second return the indexes that a constant consists of.
-func (c *constant) first() int  { return int(binary.BigEndian.Uint16(c.content)) }
-func (c *constant) second() int { return int(binary.BigEndian.Uint16(c.content[2:])) }
+func (c constant) first() int  { return int(binary.BigEndian.Uint16(c.content)) }
+func (c constant) second() int { return int(binary.BigEndian.Uint16(c.content[2:])) }
+
+// decode is for a text, which starts with its length.
+func (c constant) decode() string { return decodeText(c.content[2:][:c.first()]) }
 
 // reader yields zeros after its first error, so that callers need to check only once.
 type reader struct {
+	*pool
 	rest        []byte
-	pool        []constant
 	bootstraps  []bootstrap
 	descriptors map[int]Type
 	depth       int
@@ -78,28 +108,42 @@ func (r *reader) u2() int    { return int(binary.BigEndian.Uint16(r.take(2))) }
 func (r *reader) u4() uint32 { return binary.BigEndian.Uint32(r.take(4)) }
 
 func (r *reader) readPool() {
-	r.pool = make([]constant, r.u2())
-	for i := 1; i < len(r.pool) && r.err == nil; i++ {
-		switch tag := r.u1(); {
+	r.slots = make([]slot, r.u2())
+	r.file = r.rest
+	var texts, values uint16
+	for i := 1; i < len(r.slots) && r.err == nil; i++ {
+		tag := r.u1()
+		s := slot{start: uint32(len(r.file) - len(r.rest))}
+		switch {
 		case tag == tagUTF8:
-			r.pool[i] = constant{tag: tag, content: r.take(int64(r.u2()))}
+			r.take(int64(r.u2()))
 		case int(tag) < len(constantSizes) && constantSizes[tag] > 0:
-			r.pool[i] = constant{tag: tag, content: r.take(constantSizes[tag])}
-			if tag == tagLong || tag == tagDouble {
-				i++ // These fill two slots.
-			}
+			r.take(constantSizes[tag])
 		default:
 			r.fail("constant %d is of the unknown kind %d", i, tag)
 		}
+		if tag == tagUTF8 || tag == tagClass {
+			s.text, texts = texts, texts+1
+		}
+		if tag != tagUTF8 {
+			s.value, values = values, values+1
+		}
+		if r.err == nil {
+			r.slots[i] = s
+		}
+		if tag == tagLong || tag == tagDouble {
+			i++ // These fill two slots.
+		}
 	}
+	r.texts, r.values = make([]string, texts), make([]any, values)
 }
 
-func (r *reader) constantAt(index int, tag byte) *constant {
-	if index >= len(r.pool) || r.pool[index].tag != tag {
+func (r *reader) constantAt(index int, tag byte) constant {
+	if r.tagAt(index) != tag {
 		r.fail("constant %d is missing or of the wrong kind", index)
-		return &constant{content: make([]byte, 4)}
+		return constant{content: make([]byte, 4)}
 	}
-	return &r.pool[index]
+	return r.at(index)
 }
 
 func (r *reader) utf8() string  { return r.utf8At(r.u2()) }
@@ -107,21 +151,27 @@ func (r *reader) class() string { return r.classAt(r.u2()) }
 
 func (r *reader) utf8At(index int) string {
 	c := r.constantAt(index, tagUTF8)
-	if c.decoded == "" {
-		c.decoded = decodeText(c.content)
+	if r.err != nil {
+		return ""
 	}
-	return c.decoded
+	if r.texts[c.text] == "" {
+		r.texts[c.text] = c.decode()
+	}
+	return r.texts[c.text]
 }
 
 func (r *reader) classAt(index int) string {
 	c := r.constantAt(index, tagClass)
-	if c.decoded == "" {
-		c.decoded = strings.ReplaceAll(r.textOf(c), "/", ".")
+	if r.err != nil {
+		return ""
 	}
-	return c.decoded
+	if r.texts[c.text] == "" {
+		r.texts[c.text] = strings.ReplaceAll(r.textOf(c), "/", ".")
+	}
+	return r.texts[c.text]
 }
 
-func (r *reader) textOf(c *constant) string { return r.utf8At(c.first()) }
+func (r *reader) textOf(c constant) string { return r.utf8At(c.first()) }
 
 func (r *reader) descriptor() Type {
 	index := r.u2()
@@ -142,24 +192,22 @@ func (r *reader) descriptor() Type {
 func (r *reader) constantValue() any { return r.constantValueAt(r.u2()) }
 
 func (r *reader) constantValueAt(index int) any {
-	if index < len(r.pool) {
-		switch c := r.pool[index]; c.tag {
-		case tagInteger:
-			return int32(binary.BigEndian.Uint32(c.content))
-		case tagLong:
-			return int64(binary.BigEndian.Uint64(c.content))
-		case tagFloat:
-			return math.Float32frombits(binary.BigEndian.Uint32(c.content))
-		case tagDouble:
-			return math.Float64frombits(binary.BigEndian.Uint64(c.content))
-		}
+	switch r.tagAt(index) {
+	case tagInteger:
+		return int32(binary.BigEndian.Uint32(r.at(index).content))
+	case tagLong:
+		return int64(binary.BigEndian.Uint64(r.at(index).content))
+	case tagFloat:
+		return math.Float32frombits(binary.BigEndian.Uint32(r.at(index).content))
+	case tagDouble:
+		return math.Float64frombits(binary.BigEndian.Uint64(r.at(index).content))
 	}
 	return r.textOf(r.constantAt(index, tagString))
 }
 
 func (r *reader) stringsAndCalls() (texts []string, calls []MethodRef) {
-	for i := range r.pool {
-		switch c := &r.pool[i]; c.tag {
+	for i := range r.slots {
+		switch c := r.at(i); r.tagAt(i) {
 		case tagString:
 			texts = append(texts, r.textOf(c))
 		case tagMethod, tagInterfaceMethod:

@@ -6,8 +6,8 @@ import "iter"
 // There are none after [Class.DropCode].
 func (c *Class) Texts() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for i := range c.pool {
-			if c.pool[i].tag == tagUTF8 && !yield(decodeText(c.pool[i].content)) {
+		for i := range c.pool.slots {
+			if c.pool.tagAt(i) == tagUTF8 && !yield(c.pool.at(i).decode()) {
 				return
 			}
 		}
