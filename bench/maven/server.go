@@ -53,14 +53,12 @@ func runExecutables(builds []*build) {
 }
 
 // runInOwnNetwork calls [serve] where there is only loopback: Dubbo binds to the machine's own address.
-// Clients get ports above Dubbo's, or one that polls could take it before the server does.
 func (b *build) runInOwnNetwork() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	const setUp = `ip link set lo up && echo 51000 65535 >/proc/sys/net/ipv4/ip_local_port_range && exec "$@"`
-	cmd := exec.Command("unshare", "--map-root-user", "--net", "sh", "-c", setUp, "sh", self, "-serve", b.service.name, b.executable)
+	cmd := exec.Command("unshare", "--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", self, "-serve", b.service.name, b.executable)
 	var messages strings.Builder
 	cmd.Stderr = &messages
 	output, err := cmd.Output()

@@ -21,7 +21,7 @@ var services = []service{
 	},
 	{
 		name: "dubbo", target: "provider", source: "shop/src/main/java/example/provider/Shop.java",
-		url:     "http://127.0.0.1:50052/example.api.Orders/place",
+		url:     "http://127.0.0.1:20052/example.api.Orders/place",
 		request: `[{"a":[{"product":"tea","quantity":2}]}]`, answer: `"total":6.2`, reconnect: true,
 	},
 	{

@@ -8,7 +8,7 @@ home=-Duser.home=$TEST_TMPDIR
 provider=$!
 trap 'kill $provider; wait' EXIT
 
-until (: </dev/tcp/127.0.0.1/50052) 2>/dev/null; do
+until (: </dev/tcp/127.0.0.1/20052) 2>/dev/null; do
   kill -0 $provider
   sleep 0.1
 done

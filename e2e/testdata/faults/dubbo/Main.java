@@ -12,7 +12,7 @@ import org.springframework.context.ApplicationContext;
 @EnableDubbo
 @SpringBootApplication
 public class Main {
-  static final String ADDRESS = "tri://127.0.0.1:50053?serialization=fastjson2";
+  static final String ADDRESS = "tri://127.0.0.1:20053?serialization=fastjson2";
 
   static ApplicationContext context;
 

@@ -19,8 +19,8 @@ public final class Workload {
     new Program("seata", command("SEATA"), "server");
     var nacos = new NacosStandIn(NACOS_PORT);
     // The providers' ports come from here alone. A cold JVM on a busy machine needs more time than Dubbo allows.
-    nacos.configure("wallet", "dubbo.properties", "dubbo.protocol.port=50071");
-    nacos.configure("stock", "dubbo.properties", "dubbo.protocol.port=50072");
+    nacos.configure("wallet", "dubbo.properties", "dubbo.protocol.port=20071");
+    nacos.configure("stock", "dubbo.properties", "dubbo.protocol.port=20072");
     nacos.configure("dubbo", "dubbo.properties", """
         dubbo.consumer.timeout=60000
         dubbo.consumer.parameters.connect.timeout=60000
@@ -30,7 +30,7 @@ public final class Workload {
 
     Program wallet = start("wallet", "APP", "account");
     start("stock", "PEER", "account");
-    Expect.soon("the instances", () -> nacos.ports("wallet").equals(List.of(50071)) && nacos.ports("stock").equals(List.of(50072)));
+    Expect.soon("the instances", () -> nacos.ports("wallet").equals(List.of(20071)) && nacos.ports("stock").equals(List.of(20072)));
     Expect.equal("the mapping", "wallet,stock", nacos.configuration("mapping", "example.Account"));
     Program checkout = start("checkout", "APP", "checkout");
 

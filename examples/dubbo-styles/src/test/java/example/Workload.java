@@ -6,7 +6,7 @@ import harness.Program;
 
 /** For each style in STYLES, lets APP call PEER and PEER call APP. */
 public final class Workload {
-  private static int port = 50050;
+  private static int port = 20050;
 
   public static void main(String[] args) throws Exception {
     Program.workload(() -> {

@@ -41,7 +41,7 @@ public final class Workload {
         """);
 
     // Consumers ask this one itself for its metadata.
-    Program shop = shop("shop", command("APP"), 50051, "local");
+    Program shop = shop("shop", command("APP"), 20051, "local");
     Expect.soon("the instance", () -> children("/services/shop").size() == 1);
     Expect.equal("URLs of Orders", 4, children("/dubbo/example.api.Orders/providers").size());
     Expect.equal("the mapping", "shop", read("/dubbo/mapping/example.api.Orders"));
@@ -59,7 +59,7 @@ public final class Workload {
     peerCustomer.stop();
 
     // The provider moves to another address, and leaves its metadata in ZooKeeper alone.
-    Program peerShop = shop("peer shop", command("PEER"), 50061, "remote");
+    Program peerShop = shop("peer shop", command("PEER"), 20061, "remote");
     shop.stop();
     for (String wire : WIRES) {
       customer.expectSoon(wire, SHOPPING.formatted(wire, peerShop.pid()));
@@ -96,7 +96,7 @@ public final class Workload {
 
   private static Program customer(String name, String command) throws Exception {
     return new Program(name, command, "customer", "zookeeper=zookeeper://127.0.0.1:" + PORT,
-        "dubbo.reference.example.api.Health.url=tri://127.0.0.1:50051").awaitReady();
+        "dubbo.reference.example.api.Health.url=tri://127.0.0.1:20051").awaitReady();
   }
 
   private void configure(String key, String content) throws Exception {

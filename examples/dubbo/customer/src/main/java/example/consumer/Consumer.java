@@ -15,7 +15,7 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 @EnableDubbo
 @SpringBootApplication
 public class Consumer {
-  @DubboReference(url = "tri://127.0.0.1:50052?serialization=fastjson2")
+  @DubboReference(url = "tri://127.0.0.1:20052?serialization=fastjson2")
   Orders orders;
 
   public static void main(String[] args) {
