@@ -5,7 +5,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,10 +131,7 @@ func readFile(path string, limit int64) ([]byte, error) {
 }
 
 func unreadable(path string, cause error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = pathError.Err
-	}
-	return &diag.Error{ID: "unreadable-file", Position: diag.Position{Source: path}, Message: "cannot read it: " + cause.Error(), Cause: cause}
+	return diag.Unreadable(diag.Position{Source: path}, cause)
 }
 
 func tooLarge(path string, limit int64) error {
