@@ -49,7 +49,7 @@ func (g GraalVM) jitArguments() []string {
 	return []string{
 		"-J-XX:Tier4InvocationThreshold=30000", "-J-XX:Tier4MinInvocationThreshold=4000",
 		"-J-XX:Tier4CompileThreshold=80000", "-J-XX:Tier4BackEdgeThreshold=200000",
-		"-J-XX:MaxInlineLevel=5", "-J-XX:FreqInlineSize=100", "-J-XX:InlineSmallCode=1000",
+		"-J-XX:MaxInlineLevel=8", "-J-XX:FreqInlineSize=150", "-J-XX:InlineSmallCode=600",
 		"-J-XX:LoopOptsCount=5", "-J-XX:LoopUnrollLimit=0",
 	}
 }

@@ -30,7 +30,7 @@ func TestJITFlagsGoToC2Alone(t *testing.T) {
 		r := plainRequest()
 		r.GraalVM.Driver = filepath.Join(home, "bin/native-image")
 		args, err := nativeimage.Arguments(r)
-		if tuned := slices.Contains(args, "-J-XX:MaxInlineLevel=5"); err != nil || tuned != test.tuned {
+		if tuned := slices.Contains(args, "-J-XX:MaxInlineLevel=8"); err != nil || tuned != test.tuned {
 			t.Errorf("%s: got %q, %v", name, args, err)
 		}
 	}
