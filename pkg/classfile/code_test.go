@@ -106,3 +106,31 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAPoolThatIsNearlyFull(t *testing.T) {
+	large := jartest.Class{Name: "A", Methods: []jartest.Member{{Name: "run", Descriptor: "()V", Code: []jartest.Instruction{jartest.CallVirtual("a.B", "add", "()V"), raw(177)}}}}
+	for i := range 65_500 {
+		large.Fields = append(large.Fields, jartest.Member{Name: fmt.Sprint("f", i), Descriptor: "I"})
+	}
+	class, err := classfile.Parse(large.Bytes())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, field := range class.Fields {
+		if field.Name != large.Fields[i].Name {
+			t.Fatalf("field %d is %s", i, field.Name)
+		}
+	}
+	run := class.Methods[0]
+	code, err := class.Decode(run)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if ref := code.Instructions[0].Constant.(*classfile.Ref); ref.Class != "a.B" || ref.Name != "add" {
+		t.Errorf("the call is of %+v", ref)
+	}
+	class.DropCode()
+	if _, err := class.Decode(run); !errors.Is(err, classfile.ErrMalformed) {
+		t.Errorf("without the pool: %v", err)
+	}
+}
