@@ -17,7 +17,7 @@ import org.springframework.context.annotation.Configuration;
 @SpringBootApplication
 @EnableDubbo
 public class App {
-  @DubboReference(url = "tri://127.0.0.1:50052?serialization=fastjson2", scope = "remote")
+  @DubboReference(url = "tri://127.0.0.1:20052?serialization=fastjson2", scope = "remote")
   Orders orders;
 
   public interface Ping {
