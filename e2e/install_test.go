@@ -128,6 +128,7 @@ func TestInstallRelease(t *testing.T) {
 		return execute(t, dist.dir, os.Environ(), "tar", "-xzOf", "rules_aot-v0.1.0.tar.gz", "rules_aot-0.1.0/"+name)
 	}
 	wantContains(t, unpack("MODULE.bazel"), "name = \"rules_aot\",\n    version = \"0.1.0\",")
+	wantContains(t, unpack("rules/private/tools/LICENSES.txt"), "==== Go\n", "==== github.com/google/go-containerregistry\n")
 	wantContains(t, unpack(".bcr/metadata.template.json"), projectURL)
 	testModule := regexp.MustCompile(`module_path: (.*)`).FindStringSubmatch(unpack(".bcr/presubmit.yml"))[1]
 	wantContains(t, unpack(testModule+"/MODULE.bazel"), "local_path_override")

@@ -5,30 +5,37 @@
 set -euo pipefail
 PROJECT=https://github.com/rules-aot/rules_aot
 PLATFORMS=(linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64)
+# Where the rules look for them, by these platforms' names.
+BINARIES=rules/private/tools
 
 fail() {
   echo "release: $*" >&2
   exit 1
 }
 
-# The registry wants the version in MODULE.bazel, and a checkout has none. git archive takes its
-# times from the commit, so a commit with the original's date gives the same bytes each time.
+# The user's settings, such as for line ends, hooks and signatures, must not reach the archive.
+plain_git() {
+  GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 git "$@"
+}
+
+# The registry wants the version in MODULE.bazel, and a checkout has none.
 stamp_version() {
-  local date
-  date=$(git log -1 --format=%cI)
   awk -v version="$version" '{ print } $0 == "    name = \"rules_aot\"," { print "    version = \"" version "\"," }' MODULE.bazel >../MODULE.bazel
   mv ../MODULE.bazel MODULE.bazel
-  ! git diff --quiet || fail "found no place for the version in MODULE.bazel"
-  GIT_COMMITTER_DATE=$date GIT_COMMITTER_NAME=release GIT_COMMITTER_EMAIL='' git commit -qa --reuse-message=HEAD
+  ! plain_git diff --quiet || fail "found no place for the version in MODULE.bazel"
 }
 
 build_binaries() {
-  local platform
+  local platform command
   for platform in "${PLATFORMS[@]}"; do
     (
       export CGO_ENABLED=0 GOOS=${platform%-*} GOARCH=${platform#*-}
-      go build -trimpath -buildvcs=false -ldflags="-s -X=main.version=$tag" -o "$files/aot-$tag-$platform$(go env GOEXE)" ./tools/aot
-      go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./tools/aot >>../modules
+      suffix=$platform$(go env GOEXE)
+      for command in aot aot-oci; do
+        go build -trimpath -buildvcs=false -ldflags="-s -X=main.version=$tag" -o "$BINARIES/$command-$suffix" "./tools/$command"
+      done
+      cp "$BINARIES/aot-$suffix" "$files/aot-$tag-$suffix"
+      go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./tools/... >>../modules
     )
   done
 }
@@ -39,8 +46,16 @@ print_licenses() {
   { echo "rules_aot ."; echo "Go $(go env GOROOT)"; LC_ALL=C sort -u ../modules; } | while read -r name directory; do
     printf '==== %s\n\n' "$name"
     cat "$directory"/LICENSE*
+    [[ ! -e $directory/NOTICE ]] || cat "$directory/NOTICE"
     echo
   done
+}
+
+# git archive takes its times from the commit, so one with the original's date gives the same bytes each time.
+print_archive() {
+  plain_git add --force MODULE.bazel "$BINARIES"
+  GIT_COMMITTER_DATE=$(plain_git log -1 --format=%cI) GIT_COMMITTER_NAME=release GIT_COMMITTER_EMAIL='' plain_git commit -q --reuse-message=HEAD
+  plain_git archive --prefix="rules_aot-$version/" HEAD | gzip -n
 }
 
 print_notes() {
@@ -79,15 +94,11 @@ commit=$(git -C "$checkout" rev-parse HEAD)
 git clone -q --shared --no-checkout "$checkout" "$scratch/source"
 cd "$scratch/source"
 
-# The user's settings, such as for line ends, hooks and signatures, must not reach the archive.
-(
-  export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
-  git checkout -q --detach "$commit"
-  stamp_version
-  git archive --prefix="rules_aot-$version/" HEAD | gzip -9n >"$files/$archive"
-)
+plain_git checkout -q --detach "$commit"
+stamp_version
 build_binaries
-print_licenses >"$files/LICENSES.txt"
+print_licenses | tee "$BINARIES/LICENSES.txt" >"$files/LICENSES.txt"
+print_archive >"$files/$archive"
 print_notes >"$files/notes.md"
 (cd "$files" && LC_ALL=C && openssl dgst -sha256 -r -- *) >"$scratch/SHA256SUMS"
 mv "$scratch/SHA256SUMS" "$files"

@@ -1,7 +1,7 @@
 """What the builder must know of another CPU's C, worked out once for all images."""
 
 load(":c_toolchain.bzl", "C_TOOLCHAIN_ATTRS", "c_toolchain")
-load(":tool.bzl", "BUILDER_TOOLCHAINS", "GRAALVM_TOOLCHAIN", "add_builder", "tool_args")
+load(":tool.bzl", "BUILDER_TOOLCHAINS", "GRAALVM_TOOLCHAIN", "add_builder", "tool_args", "tool_attr")
 
 visibility("//rules/...")
 
@@ -67,8 +67,8 @@ def _c_probes_impl(ctx):
 c_probes = rule(
     implementation = _c_probes_impl,
     attrs = C_TOOLCHAIN_ATTRS | {
-        "_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
-        "_runner": attr.label(default = "//tools/aot", executable = True, cfg = config.exec("run")),
+        "_aot": tool_attr(),
+        "_runner": tool_attr(cfg = config.exec("run")),
     },
     exec_groups = {"run": exec_group(toolchains = [config_common.toolchain_type(_PROBE_TOOLCHAIN, mandatory = False)])},
     fragments = ["cpp", "platform"],

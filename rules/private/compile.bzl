@@ -9,7 +9,7 @@ load(":outputs.bzl", "declare_outputs")
 load(":process.bzl", "may_generate_main_class")
 load(":report.bzl", "REPORT_ATTRS", "admit")
 load(":sizes.bzl", "SIZES", "memory_mb")
-load(":tool.bzl", "BUILDER_TOOLCHAINS", "COMPILE_GROUP", "add_builder", "add_text", "expand", "find_graalvm", "tool_args")
+load(":tool.bzl", "BUILDER_TOOLCHAINS", "COMPILE_GROUP", "add_builder", "add_text", "expand", "find_graalvm", "tool_args", "tool_attr")
 load(":zlib.bzl", "ZLIB_TOOLCHAIN", "zlib_archive")
 
 visibility("//rules/...")
@@ -30,7 +30,7 @@ COMPILE_ATTRS = C_TOOLCHAIN_ATTRS | REPORT_ATTRS | {
     "static_zlib": attr.label(doc = "A `cc_library` to link in place of the module zlib.", providers = [CcInfo]),
     "_builder_size": attr.label(default = "//rules:builder_size"),
     "_c_probes": attr.label(default = "//rules:c_probes"),
-    "_compile_tool": attr.label(default = "//tools/aot", executable = True, cfg = config.exec(COMPILE_GROUP)),
+    "_compile_tool": tool_attr(cfg = config.exec(COMPILE_GROUP)),
 }
 
 _NO_PROBES = """a build for {cpu} must run the builder's C probes on that CPU, once. Supply one of:

@@ -5,7 +5,7 @@ load(":check.bzl", "check")
 load(":class_path.bzl", "class_path", "class_path_aspect")
 load(":merge.bzl", "MERGE_ATTRS", "merge")
 load(":process.bzl", "process")
-load(":tool.bzl", "add_text", "tool_args")
+load(":tool.bzl", "add_text", "tool_args", "tool_attr")
 
 visibility("//rules/...")
 
@@ -30,7 +30,7 @@ INPUT_ATTRS = MERGE_ATTRS | {
         providers = [JavaInfo],
         aspects = [class_path_aspect],
     ),
-    "_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
+    "_aot": tool_attr(),
 }
 
 def _sbom(ctx, name, manifest):

@@ -5,7 +5,7 @@ load(":inputs.bzl", "CompileInputsInfo")
 load(":launcher.bzl", "add_java_home", "add_runfiles", "launcher", "launcher_args")
 load(":macros.bzl", "manual_tags", "only")
 load(":providers.bzl", "NativeImageInfo")
-load(":tool.bzl", "JDK_TOOLCHAINS", "expand", "find_graalvm")
+load(":tool.bzl", "JDK_TOOLCHAINS", "expand", "find_graalvm", "tool_attr")
 
 visibility("//rules/...")
 
@@ -41,7 +41,7 @@ _ATTRS = {
     "env": attr.string_dict(),
     "graalvm": attr.label(providers = [platform_common.ToolchainInfo], cfg = "exec"),
     "image": attr.label(mandatory = True, providers = [[NativeImageInfo], [CompileInputsInfo]]),
-    "_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
+    "_aot": tool_attr(),
 }
 
 native_image_jvm = rule(implementation = _jvm_impl, attrs = _ATTRS, executable = True, fragments = ["platform"], toolchains = JDK_TOOLCHAINS)

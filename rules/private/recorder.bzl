@@ -1,6 +1,6 @@
 """The Java agent of verify and trace, which the JDK that runs it compiles."""
 
-load(":tool.bzl", "GRAALVM_TOOLCHAIN", "JDK_TOOLCHAINS", "find_graalvm", "tool_args")
+load(":tool.bzl", "GRAALVM_TOOLCHAIN", "JDK_TOOLCHAINS", "find_graalvm", "tool_args", "tool_attr")
 
 visibility("//rules/...")
 
@@ -37,6 +37,6 @@ def _recorder_impl(ctx):
 recorder = rule(
     implementation = _recorder_impl,
     doc = "The recorder for the registered GraalVM, which all workloads share.",
-    attrs = {"_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec")},
+    attrs = {"_aot": tool_attr()},
     toolchains = JDK_TOOLCHAINS,
 )

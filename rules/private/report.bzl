@@ -1,12 +1,12 @@
 """The two cheap actions that follow the compile: the size check and the report's page."""
 
-load(":tool.bzl", "add_text", "tool_args")
+load(":tool.bzl", "add_text", "tool_args", "tool_attr")
 
 visibility("//rules/...")
 
 REPORT_ATTRS = {
     "max_size": attr.string(doc = "The most that the image's file may have, such as `90MB`. A larger one fails the build."),
-    "_report_tool": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
+    "_report_tool": tool_attr(),
 }
 
 def admit(ctx, unchecked, outputs):

@@ -23,6 +23,10 @@ Add a worker of the target's kind with --extra_execution_platforms, or build on 
 # Bazel adds the first two to the actions of Apple's toolchain, and Windows programs need the third.
 _SYSTEM_ENVIRONMENT = {"linux": [], "macos": ["DEVELOPER_DIR", "SDKROOT"], "windows": ["SYSTEMROOT"]}
 
+def tool_attr(command = "aot", cfg = "exec"):
+    """Declares a dependency on one of our commands: a release's binary, or else its source."""
+    return attr.label(default = "//rules/private/tools:" + command, allow_files = True, executable = True, cfg = cfg)
+
 def find_graalvm(ctx, toolchains):
     """Takes the attribute `graalvm`, or else the resolved toolchain.
 

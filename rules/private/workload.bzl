@@ -5,7 +5,7 @@ load(":class_path.bzl", "class_path", "class_path_aspect", "data_runfiles")
 load(":launcher.bzl", "add_java_home", "add_runfiles", "launcher", "launcher_args")
 load(":process.bzl", "process")
 load(":recorder.bzl", "compile_recorder")
-load(":tool.bzl", "add_text", "expand", "find_graalvm")
+load(":tool.bzl", "add_text", "expand", "find_graalvm", "tool_attr")
 
 visibility("//rules/...")
 
@@ -24,7 +24,7 @@ def workload_attrs(driver_cfg):
         "start_app": attr.bool(doc = "If False, the driver starts the application itself, as `$APP`.", default = True),
         "test_classes": attr.string_list(doc = "The classes of `tests` to run. Default: all."),
         "tests": attr.label_list(doc = "Libraries with JUnit 4 or 5 tests, to run in place of the application.", providers = [JavaInfo], aspects = [class_path_aspect]),
-        "_aot": attr.label(default = "//tools/aot", executable = True, cfg = "exec"),
+        "_aot": tool_attr(),
         "_recorder": attr.label(default = "//rules/private/recorder"),
     }
 

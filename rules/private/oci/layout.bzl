@@ -1,7 +1,7 @@
 """The rule that writes a container image."""
 
 load("//rules/private:providers.bzl", "NativeImageInfo", "NativeImageSetInfo")
-load("//rules/private:tool.bzl", "JDK_TOOLCHAINS", "add_text", "find_graalvm", "tool_args")
+load("//rules/private:tool.bzl", "JDK_TOOLCHAINS", "add_text", "find_graalvm", "tool_args", "tool_attr")
 
 visibility("//rules/...")
 
@@ -192,8 +192,8 @@ oci_layout = rule(
         "ports": attr.string_list(doc = "Ports to expose, such as `8080` and `53/udp`."),
         "system_libraries": attr.string_list(doc = "Libraries that are loaded at run time, such as `libstdc++.so.6` for a JNI library in a jar."),
         "user": attr.string(doc = "Who runs the executable. The default is the base's user unless that is root, and otherwise `65532:65532`."),
-        "_certificates_tool": attr.label(default = "//tools/aot-oci", executable = True, cfg = config.exec(_CERTIFICATES_GROUP)),
-        "_tool": attr.label(default = "//tools/aot-oci", executable = True, cfg = "exec"),
+        "_certificates_tool": tool_attr("aot-oci", cfg = config.exec(_CERTIFICATES_GROUP)),
+        "_tool": tool_attr("aot-oci"),
     },
     exec_groups = {_CERTIFICATES_GROUP: exec_group(toolchains = JDK_TOOLCHAINS)},
     fragments = ["platform"],

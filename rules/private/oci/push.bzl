@@ -1,6 +1,6 @@
 """The program that pushes a container image."""
 
-load("//rules/private:tool.bzl", "add_text")
+load("//rules/private:tool.bzl", "add_text", "tool_attr")
 load(":layout.bzl", "DESTINATION_ATTRS")
 
 visibility("//rules/...")
@@ -27,7 +27,7 @@ oci_push = rule(
     doc = "Pushes a layout. Its name must be the layout's, followed by `.push`.",
     attrs = DESTINATION_ATTRS | {
         "layout": attr.label(doc = "An oci_layout in the same package.", mandatory = True, allow_single_file = True),
-        "_tool": attr.label(default = "//tools/aot-oci", executable = True, cfg = _client),
+        "_tool": tool_attr("aot-oci", cfg = _client),
     },
     executable = True,
 )
