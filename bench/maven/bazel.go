@@ -31,9 +31,8 @@ func (p *project) beforeBuilder(s service) (edits []time.Duration) {
 	return edits
 }
 
-// bazelBuild edits the service, builds with the given arguments and keeps the executable.
+// bazelBuild builds with the given arguments and keeps the executable.
 func (p *project) bazelBuild(s service, way string, args ...string) *build {
-	p.edit(s.name, s.source)
 	b := &build{service: s, way: way, took: p.bazel(append([]string{"build"}, args...)...)}
 	path := filepath.Join("bazel-bin", s.name, s.target)
 	p.keep(b, p.shell(`cat "$1.log"`, path), path, path+".libs")
@@ -42,13 +41,20 @@ func (p *project) bazelBuild(s service, way string, args ...string) *build {
 
 // freshClone times a build of the service in a copy of the project, whose Bazel has yet to start.
 func (p *project) freshClone(s service) time.Duration {
-	clone := &project{dir: p.dir + "-clone"}
-	p.shell(`mkdir "$1" && tar -c --exclude='./bazel-*' --exclude=target . | tar -x -C "$1"`, clone.dir)
+	clone := &project{dir: p.shell(`clone=$(mktemp -d "$PWD-clone.XXXXXX") && tar -c --exclude='./bazel-*' --exclude=target . | tar -x -C "$clone" && printf %s "$clone"`)}
 	if p.err != nil {
 		return 0
 	}
 	defer clone.expunge()
-	took := clone.bazel("build", s.label())
+	// devenv lends Gazelle the machine's Go build cache, which users' Bazel does not. Downloads stay cached.
+	took := clone.bazel("build", "--repo_env=GO_REPOSITORY_USE_HOST_CACHE=0", "--repo_env=GO_REPOSITORY_USE_HOST_MODCACHE=1", s.label())
 	p.err = clone.err
 	return took
+}
+
+// useRelease makes the project depend on the release archive of the checkout's last commit.
+func (p *project) useRelease(checkout string) {
+	p.shell(`release=$("$1/tools/release.sh" "$PWD-release" 0.0.0)
+cp spring-boot/.bazelrc .bazelrc
+sed -n '/^archive_override/,/^)/p' "$release/notes.md" | sed "s|https://.*/|file://$release/|" >>MODULE.bazel`, checkout)
 }

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command maven builds three services with rules_aot and with native-maven-plugin, on one GraalVM,
-// and prints the ratios. It compiles twelve executables and needs a quiet machine.
+// and prints the ratios. It compiles thirteen executables and needs a quiet machine.
 //
 //	make bench
 package main
@@ -64,45 +64,56 @@ func benchmark() (err error) {
 	p.prepareMaven()
 
 	var r results
-	r.measureBazel(p)
-	p.bazel("shutdown")
-	r.measureMaven(p)
+	for _, s := range services {
+		r.beforeBuilder = append(r.beforeBuilder, p.beforeBuilder(s))
+	}
+	// The first service comes last, and is built beside the others.
+	for _, s := range slices.Backward(services) {
+		r.measureBuilds(p, s)
+	}
+	r.measureReuse(p, checkout)
+	p.wantMavenToCompileAgain()
 	if p.err != nil {
 		return p.err
 	}
+	p.bazel("shutdown")
 	runExecutables(r.builds)
 	return r.print(os.Stdout)
 }
 
-func (r *results) measureBazel(p *project) {
-	for _, s := range slices.Backward(services) {
-		r.beforeBuilder = slices.Insert(r.beforeBuilder, 0, p.beforeBuilder(s))
-		// The first service comes last, and is built beside the others.
-		labels := []string{s.label()}
-		if s == services[0] {
-			labels = allLabels()
-		}
-		r.builds = append(r.builds, p.bazelBuild(s, ourDefault, labels...))
-	}
+// measureBuilds puts each of our builds next to those that it is compared with, since a machine's
+// speed can drift by a third in a quarter of an hour.
+func (r *results) measureBuilds(p *project, s service) {
+	p.bazel("clean")
+	p.edit(s.name, s.source)
+	release := p.bazelBuild(s, ourRelease, "-c", "opt", s.label())
+	maven := p.mavenBuild(s, mavenDefault)
 
+	// An edit follows a build, of which the clean has left nothing.
+	p.bazel("build", "--output_groups=manifest", s.label())
+	labels := []string{s.label()}
+	if s == services[0] {
+		labels = allLabels()
+		p.bazel(append([]string{"build"}, labels[1:]...)...)
+	}
+	p.edit(s.name, s.source)
+	ours := p.bazelBuild(s, ourDefault, labels...)
+	quick := p.mavenBuild(s, mavenQuick, "-DquickBuild=true")
+	r.builds = append(r.builds, release, maven, ours, quick)
+}
+
+// measureReuse times the builds of the first service that need no compile.
+func (r *results) measureReuse(p *project, checkout string) {
 	first := services[0]
 	withTest := []string{"build", first.label(), first.label() + "_test"}
 	p.bazel(withTest...)
 	r.unchanged = p.bazel(withTest...)
 	p.edit(first.name, "src/test/java/example/ServerTest.java")
 	r.testEdit = p.bazel(withTest...)
-	r.clone = p.freshClone(first)
-	log.Printf("before the builder %v, unchanged %v, test %v, clone %v", r.beforeBuilder, r.unchanged, r.testEdit, r.clone)
 
-	for _, s := range services {
-		p.bazel("clean")
-		r.builds = append(r.builds, p.bazelBuild(s, ourRelease, "-c", "opt", s.label()))
-	}
-}
-
-func (r *results) measureMaven(p *project) {
-	builds, whole := p.mavenBuilds(mavenDefault)
-	p.wantMavenToCompileAgain()
-	quick, wholeQuick := p.mavenBuilds(mavenQuick, "-DquickBuild=true")
-	r.builds, r.whole, r.wholeQuick = slices.Concat(r.builds, builds, quick), whole, wholeQuick
+	r.cloneOfSource = p.freshClone(first)
+	p.useRelease(checkout)
+	p.freshClone(first) // Fills the cache, since a release's commands have other bytes.
+	r.cloneOfRelease = p.freshClone(first)
+	log.Printf("unchanged %v, test %v, clones %v and %v", r.unchanged, r.testEdit, r.cloneOfRelease, r.cloneOfSource)
 }

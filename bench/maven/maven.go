@@ -41,30 +41,27 @@ unzip -q bazel-bin/dubbo/provider.aot/dubbo-aot.jar -d dubbo/given`)
 	p.run(p.maven("package", "-DskipNativeBuild"))
 }
 
-// mavenBuilds builds the whole project after an edit of its first service.
-func (p *project) mavenBuilds(way string, args ...string) (builds []*build, whole time.Duration) {
-	p.edit(services[0].name, services[0].source)
-	var output string
-	whole = timed(func() { output = p.run(p.maven(append(args, "package")...)) })
-	took := map[string]time.Duration{}
+// mavenBuild builds the service's module and keeps the executable. Its time is the module's own,
+// without Maven's start, so that those of all services add up to no more than a whole build.
+func (p *project) mavenBuild(s service, way string, args ...string) *build {
+	output := p.run(p.maven(append(args, "--projects", s.name, "--also-make", "package")...))
+	b := &build{service: s, way: way}
 	for _, row := range moduleTime.FindAllStringSubmatch(output, -1) {
-		took[row[1]], _ = time.ParseDuration("0" + row[2] + "m" + row[3] + "s")
-	}
-	for _, s := range services {
-		_, builderLog, started := strings.Cut(output, "Generating '"+s.name+"'")
-		if p.err == nil && (!started || took[s.name] == 0) {
-			p.err = fmt.Errorf("no builder or no time for %s in Maven's output:\n%s", s.name, output)
+		if row[1] == s.name {
+			b.took, _ = time.ParseDuration("0" + row[2] + "m" + row[3] + "s")
 		}
-		b := &build{service: s, way: way, took: took[s.name]}
-		libraries, _ := filepath.Glob(filepath.Join(p.dir, s.name, "target/*.so"))
-		p.keep(b, builderLog, filepath.Join(s.name, "target", s.name), libraries...)
-		builds = append(builds, b)
 	}
-	return builds, whole
+	_, builderLog, started := strings.Cut(output, "Generating '"+s.name+"'")
+	if p.err == nil && (!started || b.took == 0) {
+		p.err = fmt.Errorf("no builder or no time for %s in Maven's output:\n%s", s.name, output)
+	}
+	libraries, _ := filepath.Glob(filepath.Join(p.dir, s.name, "target/*.so"))
+	p.keep(b, builderLog, filepath.Join(s.name, "target", s.name), libraries...)
+	return b
 }
 
 // wantMavenToCompileAgain sees that the plugin starts the builder though nothing has changed, so
-// that one whole build is its time for every kind of work.
+// that one build is its time for every kind of work.
 func (p *project) wantMavenToCompileAgain() {
 	if p.err != nil {
 		return

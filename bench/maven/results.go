@@ -16,9 +16,15 @@ type results struct {
 	// beforeBuilder has the times of several edits for each service.
 	beforeBuilder [][]time.Duration
 	// These are for the first service.
-	unchanged, testEdit, clone time.Duration
-	// whole is Maven's time for all services.
-	whole, wholeQuick time.Duration
+	unchanged, testEdit, cloneOfRelease, cloneOfSource time.Duration
+}
+
+// whole is the time of all services, built in one way.
+func (r *results) whole(way string) (sum time.Duration) {
+	for _, s := range services {
+		sum += r.find(s, way).took
+	}
+	return sum
 }
 
 func (r *results) find(s service, way string) *build {
@@ -64,8 +70,9 @@ func (r *results) printRatios(w io.Writer) {
 	first := services[0]
 	against(first, "Nothing changed", r.unchanged)
 	against(first, "Only a test changed", r.testEdit)
-	against(first, "Fresh clone, warm cache", r.clone)
-	row("All three, after an edit of "+first.name, r.find(first, ourDefault).took, r.whole, r.wholeQuick)
+	against(first, "Fresh clone, warm cache, our release", r.cloneOfRelease)
+	against(first, "Fresh clone, warm cache, our source", r.cloneOfSource)
+	row("All three, after an edit of "+first.name, r.find(first, ourDefault).took, r.whole(mavenDefault), r.whole(mavenQuick))
 	for i, s := range services {
 		edits := r.beforeBuilder[i]
 		fmt.Fprintf(w, "| Before the builder starts: %s | %.1f s, first edit %.1f s | | |\n", s.name, median(edits[1:], time.Duration.Seconds), edits[0].Seconds())
