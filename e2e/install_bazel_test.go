@@ -38,7 +38,7 @@ func TestInstallBazelFromArchive(t *testing.T) {
 	// Both commands also serve as the programs of targets.
 	wantContains(t, n.run("run", "//:hello.jvm"), "Hello from a native null")
 	n.write("BUILD.bazel", `load("@rules_aot//rules:defs.bzl", "native_oci_image")`+"\n"+n.read("BUILD.bazel")+`native_oci_image(name = "container", image = ":hello")`)
-	wantContains(t, n.run("run", "//:container.push", "--", "--help"), "--repository")
+	wantContains(t, n.fail("run", "//:container.push"), "--repository is required")
 
 	if modules := n.fetchedGoModules(); modules != "" {
 		t.Errorf("a release fetched Go modules:\n%s", modules)
