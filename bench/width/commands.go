@@ -14,9 +14,6 @@ import (
 	"time"
 )
 
-// patience is the CPU time after which a command is not run again.
-const patience = 3 * time.Second
-
 // command is a row of the table.
 type command struct {
 	name string
@@ -112,12 +109,12 @@ func measureEach(t *table, jars int, commands []*command) error {
 			continue
 		}
 		var costs []cost
-		for spent := time.Duration(0); costs == nil || len(costs) < *runs && spent < patience; {
+		for range max(*runs, 1) {
 			measured, err := c.run()
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", c.name, heading(jars), err)
 			}
-			costs, spent = append(costs, measured), spent+measured.cpu
+			costs = append(costs, measured)
 		}
 		slices.SortFunc(costs, func(a, b cost) int { return cmp.Compare(a.cpu, b.cpu) })
 		t.add(c.name, jars, costs[len(costs)/2])

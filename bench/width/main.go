@@ -24,7 +24,7 @@ var (
 	only       = flag.String("only", "", "measure only the rows whose name matches this `regexp`")
 	jars       = flag.String("jars", "200,2000,20000", "the sizes, as `numbers` of jars")
 	slowJars   = flag.Int("slow-jars", 2000, "the largest size for Bazel and for the search of every jar, as a `number` of jars")
-	runs       = flag.Int("runs", 3, "the `number` of runs of a command, if they are quick")
+	runs       = flag.Int("runs", 3, "the `number` of runs of a command")
 	classPath  = flag.String("classpath", "", "a class `path` of yours to merge, check and explain, with absolute paths")
 	repository = flag.String("repository", "", "the absolute path of a metadata repository's `zip`, for every merge")
 	dir        = flag.String("dir", "", "a `directory` in which to keep the inputs for the next run (default: a temporary one)")
