@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	rounds   = 5
+	rounds   = 15
 	loadTime = time.Second
 )
 
