@@ -31,7 +31,7 @@ lint:
 	for module in $(GO_MODULES); do (cd $$module && golangci-lint run --build-tags=e2e,jvm ./...); done
 	buildifier -mode=check -lint=warn $(call files,'*.bazel' '*.bzl' '*.BUILD')
 	buf lint
-	npx --yes --package=typescript@5.9.3 tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom,dom.iterable pkg/report/page/*.js
+	npx --yes --package=typescript@7.1.2 tsc --noEmit --allowJs --checkJs --strict --target es2022 --lib es2022,dom,dom.iterable pkg/report/page/*.js
 	shellcheck -x $(call files,'*.sh' devenv/run .ci/run)
 
 test-go:

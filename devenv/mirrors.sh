@@ -14,7 +14,9 @@ done
 install_linters() {
   rm -rf "$prefix/linters"
   micromamba create -qy -p "$prefix/linters" --override-channels -c conda-forge \
-    golangci-lint=2.12.2 buildifier=8.5.1 buf=1.66.0 shellcheck=0.11.0 >/dev/null
+    buildifier=8.5.1 buf=1.66.0 shellcheck=0.11.0 >/dev/null
+  # It reads no newer Go than the one that compiled it.
+  GOBIN=$prefix/linters/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
   ln -sf "$prefix"/linters/bin/{golangci-lint,buildifier,buf,shellcheck} "$prefix/bin"
 }
 

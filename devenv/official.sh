@@ -9,7 +9,7 @@ source "$devenv/stamp.sh"
 
 install_official_tools() {
   export GOBIN=$prefix/bin
-  go install github.com/bazelbuild/bazelisk@v1.27.0
+  go install github.com/bazelbuild/bazelisk@v1.31.0
   cat >"$prefix/bazelrc" <<END
 common --disk_cache=$prefix/disk-cache
 END
@@ -22,7 +22,7 @@ END
   (cd "$devenv/.." && "${bazel[@]}" shutdown)
   ln -sfn "$(dirname "$prefix/downloads/$release")" "$prefix/graalvm/home"
 
-  go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2
+  go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
   go install github.com/bazelbuild/buildtools/buildifier@v0.0.0-20260319080235-05d2ebe49b0f
   go install github.com/bufbuild/buf/cmd/buf@v1.66.0
 }

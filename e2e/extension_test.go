@@ -67,7 +67,7 @@ genrule(name = "fetch_modules", outs = ["unused"], cmd = "touch $@")
 // madeUpGraalVM has the layout of an official archive, with its home at dir.
 func madeUpGraalVM(dir, release string) fstest.MapFS {
 	tree := fstest.MapFS{path.Join(dir, "release"): {Data: []byte(release), Mode: 0o644}}
-	for _, name := range strings.Fields(`bin/java bin/javac bin/jshell conf/net.properties include/jni.h
+	for name := range strings.FieldsSeq(`bin/java bin/javac bin/jshell conf/net.properties include/jni.h
 		jmods/java.base.jmod legal/LICENSE lib/modules lib/src.zip lib/static/libjava.a lib/svm/bin/native-image
 		lib/svm/builder/svm.jar lib/svm/builder/svm.src.zip man/java.1`) {
 		tree[path.Join(dir, name)] = &fstest.MapFile{Data: []byte(path.Base(name) + "\n"), Mode: 0o755}

@@ -29,7 +29,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version: "1.26"
+          go-version: "1.27"
       - run: make ${{ matrix.target }}
 
   # What users have: the registry's modules and the official GraalVM archives, with no devenv.

@@ -3,7 +3,7 @@
 # GRAALVM_PARENT is the directory whose folder home is the GraalVM.
 # Installs PREFIX/bin/bazel: a real Bazel that finds every module and download in PREFIX.
 set -euo pipefail
-BAZEL=7.7.1 RULES_GO=v0.65.0 DEBIAN_SUITE=forky
+BAZEL=7.7.1 RULES_GO=v0.66.0 DEBIAN_SUITE=forky
 GAZELLE=v0.55.0 GAZELLE_V2=v2.0.0-beta.3 # two Go modules that must be tagged on one commit
 # Native Build Tools republishes the metadata repository's release, byte for byte.
 METADATA=org.graalvm.buildtools:graalvm-reachability-metadata:1.1.8:zip:repository
@@ -82,7 +82,7 @@ install_java_tools() {
 
 install_metadata_repository() {
   local digest
-  mvn -q -B -Djansi.noreset=true org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy -Dartifact=$METADATA -DoutputDirectory=scratch/metadata
+  mvn -q -B -Djansi.noreset=true org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy -Dartifact=$METADATA -DoutputDirectory=scratch/metadata
   digest=$(sha256sum scratch/metadata/*.zip | cut -d' ' -f1)
   mkdir -p "downloads/content_addressable/sha256/$digest"
   cp scratch/metadata/*.zip "downloads/content_addressable/sha256/$digest/file"

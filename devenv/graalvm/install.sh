@@ -58,7 +58,7 @@ copy_jdk() {
 
 add_builder_jars() {
   JAVA_HOME=$jdk mvn --batch-mode --quiet --file "$here/pom.xml" -Dgraalvm.version="$graalvm_version" \
-    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
+    org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies \
     -Dmdep.stripVersion -DoutputDirectory="$work/jars" &>"$work/maven.log" ||
     fail "Maven could not fetch the builder: $(<"$work/maven.log")"
   mv "$work/jars/compiler.jar" "$work/jars/graal.jar"

@@ -86,7 +86,7 @@ check_native_methods() {
 
 compile_glue() {
   local glue=$here/glue
-  local flags=(-std=gnu11 -Wall -Wextra -Wno-unused-parameter -fvisibility=hidden -I"$glue/include")
+  local flags=(-std=gnu23 -Wall -Wextra -Wno-unused-parameter -fvisibility=hidden -I"$glue/include")
   # Each JVM_ function that the JDK refers to and jvm.c lacks gets a stub that says so and aborts.
   "$cc" "${common_flags[@]}" "${flags[@]}" -c "$glue/jvm.c" -o "$work/jvm.o"
   symbols JVM_ "$nm" --undefined-only "$static"/*.a >"$work/wanted"

@@ -21,7 +21,7 @@ import (
 // Pinned, since their output is parsed. Both run on Maven 3.6.3 and later.
 const (
 	helpPlugin       = "org.apache.maven.plugins:maven-help-plugin:3.5.1:"
-	dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:"
+	dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:"
 )
 
 // Maven evaluates this in a goal's parameters, so that each module gets a file of its own.

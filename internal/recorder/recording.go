@@ -145,8 +145,8 @@ func parseEvents(text string) (events []Event, err error) {
 func parseAccess(fields []string) Event {
 	has := func(flag string) bool { return strings.Contains(fields[1], flag) }
 	event := Event{
-		Access: access.Access{Kind: access.Kind(fields[0]), Class: fields[2], Name: fields[3], Use: has("u"), Public: has("p")},
-		Via:    fields[5], Direct: has("h"), Indirect: has("i"), Element: has("e"), InJDK: has("j"), Abstract: has("a"),
+		Kind: access.Kind(fields[0]), Class: fields[2], Name: fields[3], Use: has("u"), Public: has("p"),
+		Via: fields[5], Direct: has("h"), Indirect: has("i"), Element: has("e"), InJDK: has("j"), Abstract: has("a"),
 	}
 	var list []string
 	if fields[4] != "" {

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -68,9 +69,7 @@ func verifyInShop(t *testing.T, scenarios map[string]scenario) {
 	t.Helper()
 	for name, s := range scenarios {
 		s.app = s.app.With()
-		for file, content := range shop {
-			s.app[file] = content
-		}
+		maps.Copy(s.app, shop)
 		t.Run(name, s.verify)
 	}
 }

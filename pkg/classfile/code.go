@@ -55,7 +55,7 @@ func (c *Class) Decode(method Member) (*Code, error) {
 	if method.Code == nil {
 		return nil, nil
 	}
-	d := decoder{reader: reader{rest: method.Code, pool: &c.pool, bootstraps: c.bootstraps}}
+	d := decoder{rest: method.Code, pool: &c.pool, bootstraps: c.bootstraps}
 	d.u2() // The stack's size.
 	d.MaxLocals = d.u2()
 	size := int64(d.u4())

@@ -116,7 +116,7 @@ func newApp(t *testing.T, name, mainClass string, without ...string) app {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return app{Request: framework.Request{ClassPath: path, JavaHome: os.Getenv("GRAALVM_HOME"), GraalVM: "25", MainClass: mainClass}, paths: paths}
+	return app{ClassPath: path, JavaHome: os.Getenv("GRAALVM_HOME"), GraalVM: "25", MainClass: mainClass, paths: paths}
 }
 
 func (a app) tryProcess(t *testing.T, step framework.Framework) (string, error) {

@@ -20,7 +20,7 @@ func Parse(kind Kind, content []byte, at diag.Position) ([]*aotv1.Hint, error) {
 	if len(content) > MaxFileSize {
 		return nil, tooLarge(MaxFileSize, at)
 	}
-	r := reader{source: source{text: string(content), at: at}, kind: kind}
+	r := reader{text: string(content), at: at, kind: kind}
 	if root := parseJSON(&r.source); r.fault == nil {
 		r.file(&root)
 	}

@@ -63,7 +63,7 @@ func parseProperties(content []byte, at diag.Position, forDriver bool) (*aotv1.P
 	if len(content) > MaxPropertiesSize {
 		return nil, tooLarge(MaxPropertiesSize, at)
 	}
-	p := propertiesParser{source: source{text: string(content), at: at}, latin1: forDriver || !utf8.Valid(content)}
+	p := propertiesParser{text: string(content), at: at, latin1: forDriver || !utf8.Valid(content)}
 	if zero := strings.IndexByte(p.text, 0); zero >= 0 {
 		p.fail(zero, "the file is binary or UTF-16", "save it as UTF-8 without a byte order mark")
 	}

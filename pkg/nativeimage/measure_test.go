@@ -52,7 +52,7 @@ func TestTheBuildersFiguresReachTheReport(t *testing.T) {
 		if diff := cmp.Diff([]report.Phase{{Name: "Initializing", Seconds: 1.5}, {Name: "Laying out methods", Seconds: 3}, {Name: "Outside the phases", Seconds: 0.5}}, got.Phases); diff != "" {
 			t.Error(diff)
 		}
-		if diff := cmp.Diff([]*report.Part{{Name: "B", Sizes: report.Sizes{Size: 2524, Code: 2500, Heap: 24}}}, got.Packages()[0].Parts); diff != "" {
+		if diff := cmp.Diff([]*report.Part{{Name: "B", Size: 2524, Code: 2500, Heap: 24}}, got.Packages()[0].Parts); diff != "" {
 			t.Error(diff)
 		}
 		hasMetadata := slices.ContainsFunc(got.Parts[0].Parts, func(p *report.Part) bool { return p.Name == "(code metadata)" && p.Heap == metadata })

@@ -28,5 +28,5 @@ func ExampleBuild() {
 		log.Fatal(err)
 	}
 	fmt.Println(digest)
-	// Output: sha256:868ee7e22db8094541bf992b0e269981f9385192b9cc8f5af493bc9ce4908b4a
+	// Output: sha256:206f4146d21629812a5e9979aa02937229c3a044f207bbab742dc013a2bdb2aa
 }

@@ -33,14 +33,14 @@ type node struct {
 	source, text string
 }
 
-func directory(mode int64) node { return node{Header: tar.Header{Typeflag: tar.TypeDir, Mode: mode}} }
+func directory(mode int64) node { return node{Typeflag: tar.TypeDir, Mode: mode} }
 
 func symlink(target string) node {
-	return node{Header: tar.Header{Typeflag: tar.TypeSymlink, Mode: 0o777, Linkname: target}}
+	return node{Typeflag: tar.TypeSymlink, Mode: 0o777, Linkname: target}
 }
 
 func textFile(text string) node {
-	return node{Header: tar.Header{Typeflag: tar.TypeReg, Mode: 0o644, Size: int64(len(text))}, text: text}
+	return node{Typeflag: tar.TypeReg, Mode: 0o644, Size: int64(len(text)), text: text}
 }
 
 // copy adds a file or a whole directory. It follows links, of which Bazel's sandbox is made, and
@@ -51,7 +51,7 @@ func (t tree) copy(name, source string) error {
 		return err
 	}
 	if info.Mode().IsRegular() {
-		t[name] = node{Header: tar.Header{Typeflag: tar.TypeReg, Mode: 0o755, Size: info.Size()}, source: source}
+		t[name] = node{Typeflag: tar.TypeReg, Mode: 0o755, Size: info.Size(), source: source}
 		return nil
 	}
 	if !info.IsDir() {

@@ -17,7 +17,7 @@ func CheckSize(image, dir string, limit Bytes) error {
 	if err != nil {
 		return err
 	}
-	bare := Report{Part: Part{Name: info.Name(), Sizes: Sizes{Size: Bytes(info.Size())}}}
+	bare := Report{Name: info.Name(), Size: Bytes(info.Size())}
 	if err = bare.CheckSize(limit); err != nil {
 		if r, _ := Load(dir); r != nil && r.Size == bare.Size {
 			return r.CheckSize(limit)

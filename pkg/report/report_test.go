@@ -12,7 +12,7 @@ import (
 func ExampleCompare() {
 	withJar := func(name string, code report.Bytes) *report.Report {
 		sizes := report.Sizes{Size: code, Code: code}
-		return &report.Report{Part: report.Part{Name: "server", Sizes: sizes, Parts: []*report.Part{{Name: name, Sizes: sizes}}}}
+		return &report.Report{Name: "server", Sizes: sizes, Parts: []*report.Part{{Name: name, Sizes: sizes}}}
 	}
 	for _, jar := range report.Compare(withJar("json-2.1.jar", 900_000), withJar("json-3.0.jar", 2_400_000)).Jars {
 		fmt.Println(jar.NameA, "to", jar.NameB, "adds", jar.Growth.Size)
@@ -32,12 +32,12 @@ func TestParseBytes(t *testing.T) {
 }
 
 var badReports = map[string]string{
-	`{"reportFormat":1,"size":`:                                                      "1:25: not a report",
-	`{"resource_usage":{}}`:                                                          "it has no reportFormat",
-	`{"reportFormat":2,"size":"a"}`:                                                  "not a report",
-	`{"reportFormat":2}`:                                                             "from a later release",
-	`{"reportFormat":1,"name":"a","size":2,"code":1}`:                                "sizes of \"a\" do not add up",
-	`{"reportFormat":1,"name":"a","size":0,"code":1,"heap":-1}`:                      "do not add up",
+	`{"reportFormat":1,"size":`:                                 "1:25: not a report",
+	`{"resource_usage":{}}`:                                     "it has no reportFormat",
+	`{"reportFormat":2,"size":"a"}`:                             "not a report",
+	`{"reportFormat":2}`:                                        "from a later release",
+	`{"reportFormat":1,"name":"a","size":2,"code":1}`:           "sizes of \"a\" do not add up",
+	`{"reportFormat":1,"name":"a","size":0,"code":1,"heap":-1}`: "do not add up",
 	`{"reportFormat":1,"name":"a","size":1,"code":1,"parts":[{"size":1,"heap":1}]}`:  "parts of \"a\" do not add up",
 	`{"reportFormat":1,"parts":[null]}`:                                              "a part is null",
 	`{"reportFormat":1,"parts":[{"parts":[{"parts":[{"name":"C","parts":[{}]}]}]}]}`: "the class \"C\" has parts",
@@ -70,7 +70,7 @@ func FuzzLoad(f *testing.F) {
 // What the page does in a browser is tested in e2e.
 func TestNamesStayInsideTheirElement(t *testing.T) {
 	var page strings.Builder
-	r := report.Report{Part: report.Part{Name: "</script><!--{{script}}"}}
+	r := report.Report{Name: "</script><!--{{script}}"}
 	if err := r.WriteHTML(&page); err != nil {
 		t.Fatal(err)
 	}

@@ -103,7 +103,7 @@ func (p *program) miss(refusals []refusal) *Miss {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.String(), b.String()), slices.Compare(a.frames(), b.frames()))
 	})
 	first := refusals[0]
-	miss := &Miss{Error: diag.Error{ID: idOf(first.Kind), Severity: diag.Sure, Subject: first.subject()}, Stack: first.frames()}
+	miss := &Miss{ID: idOf(first.Kind), Severity: diag.Sure, Subject: first.subject(), Stack: first.frames()}
 	accesses := map[string]access.Access{}
 	for _, r := range refusals {
 		accesses[r.String()] = r.Access

@@ -90,7 +90,7 @@ func TestServices(t *testing.T) {
 	const generic = group + ".rpc.service.GenericService"
 	reference, export := annotated(referenceAnnotations[0], nil), annotated(serviceAnnotations[0], nil)
 	apis := jartest.Classes(class{Name: "a.Exporter", Interfaces: []string{"a.Exported"}}, class{Name: "a.Fake", Interfaces: []string{"a.Field"}})
-	for _, name := range strings.Fields("a.Field a.Setter a.Bean a.Named a.Inherited a.Exported a.Composed a.Unused " + generic) {
+	for name := range strings.FieldsSeq("a.Field a.Setter a.Bean a.Named a.Inherited a.Exported a.Composed a.Unused " + generic) {
 		apis = apis.With(class{Name: name, Flags: jartest.Interface})
 	}
 	library := jartest.Classes(
@@ -145,7 +145,7 @@ func TestPayloads(t *testing.T) {
 	for _, hint := range metadata.Union(result.hints["payloads"]...) {
 		flags[hint.GetReflection().GetType().GetName()] = metadata.Flags(hint.GetReflection())
 	}
-	for _, name := range strings.Fields("lang.Throwable lang.StackTraceElement lang.IllegalArgumentException io.IOException sql.SQLException") {
+	for name := range strings.FieldsSeq("lang.Throwable lang.StackTraceElement lang.IllegalArgumentException io.IOException sql.SQLException") {
 		if got := flags["java."+name]; !slices.Contains(got, "allDeclaredFields") || !slices.Contains(got, "allDeclaredConstructors") {
 			t.Errorf("java.%s has %q", name, got)
 		}

@@ -10,6 +10,8 @@ const COLUMNS = ['code', 'heap', 'resources', 'other'];
 
 /** A part in its place. */
 class Item {
+  level = 0;
+
   /**
    * @param {Part} part
    * @param {Item} [parent]
@@ -17,8 +19,7 @@ class Item {
   constructor(part, parent) {
     this.part = part;
     this.parent = parent;
-    /** @type {number} */
-    this.level = parent ? parent.level + 1 : 0;
+    if (parent) this.level = parent.level + 1;
     /** @type {Item[]} */
     this.children = (part.parts ?? []).map(child => new Item(child, this));
     /** The bytes of each column that are left, and their sum. */

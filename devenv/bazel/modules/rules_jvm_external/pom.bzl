@@ -5,7 +5,7 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 <dependencyManagement><dependencies>{boms}</dependencies></dependencyManagement>
 <dependencies>{dependencies}</dependencies>
 <repositories>{repositories}</repositories>
-<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version><executions>
+<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.11.0</version><executions>
 <execution><id>files</id><phase>validate</phase><goals><goal>list</goal></goals><configuration>
 <outputFile>list.txt</outputFile><outputAbsoluteArtifactFilename>true</outputAbsoluteArtifactFilename>
 </configuration></execution>
