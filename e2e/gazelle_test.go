@@ -12,7 +12,7 @@ import (
 // TestGazelle follows docs/gazelle.md, and builds all of the generated image but its executable.
 func TestGazelle(t *testing.T) {
 	w := newWorkspace(t, `
-bazel_dep(name = "gazelle", version = "0.53.0")
+bazel_dep(name = "gazelle", version = "0.55.0")
 bazel_dep(name = "rules_java", version = "8.14.0")
 `)
 	w.write("BUILD.bazel", `load("@gazelle//:def.bzl", "gazelle", "gazelle_binary")

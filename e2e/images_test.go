@@ -28,7 +28,7 @@ func imageWorkspace(t *testing.T, name string) *workspace {
 	if err := os.CopyFS(w.dir, os.DirFS(filepath.Join("testdata", name))); err != nil {
 		t.Fatal(err)
 	}
-	w.write(".bazelrc", "common --java_language_version=21 --java_runtime_version=remotejdk_21\n")
+	w.write(".bazelrc", "common --java_language_version=25 --java_runtime_version=remotejdk_25\n")
 	return w
 }
 

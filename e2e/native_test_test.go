@@ -64,7 +64,7 @@ public class Echo {
 func junitWorkspace(t *testing.T) *workspace {
 	t.Helper()
 	w := newWorkspace(t, junitModule)
-	w.write(".bazelrc", "common --java_language_version=21\ncommon --java_runtime_version=remotejdk_21\n")
+	w.write(".bazelrc", "common --java_language_version=25\ncommon --java_runtime_version=remotejdk_25\n")
 	w.write("BUILD.bazel", junitTargets)
 	w.write("Echo.java", echo)
 	w.write("table.csv", "tea,3")

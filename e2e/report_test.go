@@ -54,7 +54,7 @@ func TestImageReportAndMaxSize(t *testing.T) {
 		t.Errorf("the report has %d bytes, the notes %q and the phases %v", r.Size, r.Notes, r.Phases)
 	}
 	t.Logf("%d bytes, of which %d are code and %d heap", r.Size, r.Code, r.Heap+r.Resources)
-	codec := partNamed(t, &r.Part, "commons-codec-1.18.0.jar")
+	codec := partNamed(t, &r.Part, "commons-codec-1.23.0.jar")
 	if partNamed(t, &r.Part, "libapp.jar", "example", "Hello").Code == 0 ||
 		partNamed(t, codec, "META-INF/maven/commons-codec/commons-codec/", "pom.properties").Resources == 0 ||
 		partNamed(t, &r.Part, "(shared image heap)", "(code metadata)").Heap == 0 ||

@@ -39,6 +39,8 @@ install_debian_modules() {
   # rules_go asks for two features that are newer than this bazel_features; Bazel 7 has neither.
   sed -i -e 's/^_rules = struct($/&\n    instrumented_files_info_has_baseline_coverage_files = False,/' \
     -e 's/^bazel_features = struct($/&\n    proto = struct(starlark_proto_info = False),/' "$modules/bazel_features/features.bzl"
+  # It also names a system that is newer than this platforms.
+  printf '\nconstraint_value(name = "aix", constraint_setting = ":os")\n' >>"$modules/platforms/os/BUILD"
   debian_source "$prefix/scratch/zlib" zlib
   cp scratch/zlib/*.[ch] "$modules/zlib"
 }
@@ -60,9 +62,11 @@ stub() {
 
 install_stubs() {
   local name
-  for name in apple_support buildozer package_metadata protobuf rules_python; do
+  for name in buildozer package_metadata protobuf rules_python; do
     stub $name/MODULE.bazel <<<"module(name = \"$name\")"
   done
+  # Bazel 7 applies no override to the version in rules_go's optional dependency on it.
+  stub apple_support/MODULE.bazel <<<'module(name = "apple_support", version = "2.9.0")'
   # As the real one does. Bazel refuses an override of a module that nothing depends on.
   echo 'bazel_dep(name = "rules_jvm_external")' >>"$modules/protobuf/MODULE.bazel"
   for name in py_binary py_library py_test; do echo "$name = native.$name"; done | stub rules_python/python/defs.bzl

@@ -18,9 +18,10 @@ import (
 	"github.com/rules-aot/rules_aot/pkg/diag"
 )
 
-// Pinned, since their output is parsed. Both run on Maven 3.6.3 and later.
+// Pinned, since their output is parsed. These are the newest that run on Maven 3.6.3, which a
+// project's mvnw may name.
 const (
-	helpPlugin       = "org.apache.maven.plugins:maven-help-plugin:3.5.1:"
+	helpPlugin       = "org.apache.maven.plugins:maven-help-plugin:3.5.2:"
 	dependencyPlugin = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:"
 )
 

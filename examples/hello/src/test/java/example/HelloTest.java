@@ -16,7 +16,7 @@ public class HelloTest {
         """
         reflection: Hallo, Schwarz!
         proxy: HALLO, SCHWARZ!
-        resource: 1.18.0
+        resource: 1.23.0
         serialization: Visit[guest=Guest[name=Schwarz], count=1]
         annotation: {language=en, volume={level=3}}
         library: 474000
