@@ -5,7 +5,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # The extension keeps to Gazelle's first API, which is all that 0.53 has. The path is not anchored,
+      # The extension keeps to Gazelle's first API, since the second is in beta. The path is not anchored,
       # since a cached result may name the file in another checkout.
       - {path: (^|/)gazelle/, text: "^inline: |^SA1019: .*bazel-gazelle/v2"}
 formatters:

@@ -30,6 +30,9 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.27"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "26"
       - run: make ${{ matrix.target }}
 
   # What users have: the registry's modules and the official GraalVM archives, with no devenv.
@@ -60,6 +63,7 @@ jobs:
           graalvm = use_extension("@rules_aot//rules:extensions.bzl", "graalvm")
           graalvm.download(version = "$GRAALVM")
           END
+            echo "common --java_language_version=${GRAALVM%%.*}" >>"$example/.bazelrc"
           done
       # The small builder fits the macOS runner's 7 GB.
       - name: Configure Bazel

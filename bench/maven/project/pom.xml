@@ -16,9 +16,9 @@
     <module>ledger</module>
   </modules>
   <properties>
-    <java.version>21</java.version>
+    <java.version>25</java.version>
     <maven.test.skip>true</maven.test.skip>
-    <native-build-tools-plugin.version>1.1.18</native-build-tools-plugin.version>
+    <native-build-tools-plugin.version>1.1.19</native-build-tools-plugin.version>
   </properties>
   <build>
     <pluginManagement>

@@ -63,7 +63,7 @@ func missingArtifacts(request framework.Request, version string) []maven.Coordin
 	// The processor uses commons-io, which only Dubbo's modules depend on and not its all-in-one jar.
 	writer, err := request.ClassPath.ReadClass(group + ".aot.generate.NativeClassSourceWriter")
 	if needed := err != nil || bytes.Contains(writer, []byte("org/apache/commons/io/")); needed && !has("org.apache.commons.io.FileUtils") {
-		missing = append(missing, maven.Coordinates{Group: "commons-io", Artifact: "commons-io", Version: "2.18.0"})
+		missing = append(missing, maven.Coordinates{Group: "commons-io", Artifact: "commons-io", Version: "2.22.0"})
 	}
 	return missing
 }

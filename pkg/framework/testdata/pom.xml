@@ -47,7 +47,7 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.18.0</version>
+      <version>2.22.0</version>
     </dependency>
   </dependencies>
 </project>

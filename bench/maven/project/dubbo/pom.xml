@@ -18,12 +18,12 @@
     <dependency>
       <groupId>org.apache.dubbo</groupId>
       <artifactId>dubbo-spring-boot-starter</artifactId>
-      <version>3.3.6</version>
+      <version>3.3.7</version>
     </dependency>
     <dependency>
       <groupId>org.apache.dubbo</groupId>
       <artifactId>dubbo-native</artifactId>
-      <version>3.3.1</version>
+      <version>3.3.5</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -45,7 +45,7 @@
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
-      <version>2.18.0</version>
+      <version>2.22.0</version>
     </dependency>
   </dependencies>
   <build>
