@@ -43,6 +43,7 @@ func orFail[T any](value T, err error) func(*testing.T) T {
 func TestContainerServer(t *testing.T) {
 	w := example(t, checkout(t), "spring-boot")
 	t.Cleanup(func() { w.run("shutdown") })
+	w.run("clean") // An earlier run's image would leave the last build nothing to do.
 	w.run("build", "-c", "opt", "//:server")
 	optimized := w.read("bazel-bin/server")
 
